@@ -1,0 +1,107 @@
+package document
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Quote writes text as a double-quoted YAML scalar. Go's escapes are a subset of YAML's.
+func Quote(text string) string { return strconv.Quote(text) }
+
+// spell writes text in the given style, or in double quotes if that style cannot hold it.
+func spell(text string, style Style) string {
+	quoted := Quote(text)
+	switch {
+	case style == Plain && text != "" && !isNull(text) && isWordByte(text[0]) && strings.IndexFunc(text, needsQuotes) < 0:
+		return text
+	case style == SingleQuoted && len(quoted) == len(text)+2:
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return quoted
+}
+
+func needsQuotes(r rune) bool {
+	return r >= 0x80 || !isWordByte(byte(r)) && !strings.ContainsRune("-./", r)
+}
+
+func (v *Value) editable() bool { return v != nil && v.Style != Shared && v.Span.Start < v.Span.End }
+
+// Replace returns the edit that gives a scalar other text, in the same quotes; nil if there is no safe one.
+func (v *Value) Replace(text string) []source.Edit {
+	if !v.editable() || v.Kind != Text {
+		return nil
+	}
+	return []source.Edit{{Span: v.Span, Text: spell(text, v.Style)}}
+}
+
+// Rename returns the edit that gives a field another key.
+func (d *Document) Rename(field *Value, key string) []source.Edit {
+	written := field.KeySpan.Of(d.Text)
+	if field.Style == Shared || !strings.Contains(written, field.Key) {
+		return nil
+	}
+	return []source.Edit{{Span: field.KeySpan, Text: strings.Replace(written, field.Key, key, 1)}}
+}
+
+// Enlist returns the edit that turns a scalar into a list of one.
+func (d *Document) Enlist(v *Value) []source.Edit {
+	if !v.editable() || v.Kind != Text {
+		return nil
+	}
+	written := v.Span.Of(d.Text)
+	if v.Style == Block || strings.Contains(written, "\n") || v.Style == Plain && strings.ContainsAny(written, ",[]{}:?") {
+		written = Quote(v.Text)
+	}
+	return []source.Edit{{Span: v.Span, Text: "[" + written + "]"}}
+}
+
+// separator returns what goes between an item of the list and one that is added after it.
+func (d *Document) separator(list, item *Value) (string, bool) {
+	if list.Style == Flow {
+		return ", ", true
+	}
+	lead := d.Text[source.LineAt(d.Text, item.Span.Start).Start:item.Span.Start]
+	return source.LineEnd(d.Text) + lead, strings.TrimSpace(lead) == "-"
+}
+
+// InsertAfter returns the edit that adds texts to a list after one of its items, or to an empty list.
+func (d *Document) InsertAfter(list *Value, index int, texts []string) []source.Edit {
+	if !list.editable() || list.Kind != List {
+		return nil
+	}
+	at, separator, style := list.Span.Start+1, ", ", DoubleQuoted
+	if len(list.Items) > 0 {
+		item, regular := &list.Items[index], false
+		if separator, regular = d.separator(list, item); !regular || !item.editable() {
+			return nil
+		}
+		at, style = item.Span.End, item.Style
+		if list.Style != Flow {
+			at = source.LineAt(d.Text, at).End // past a comment, which stays with its item
+		}
+	}
+	added := ""
+	for _, text := range texts {
+		added += separator + spell(text, style)
+	}
+	if len(list.Items) == 0 {
+		added = strings.TrimPrefix(added, separator)
+	}
+	return []source.Edit{{Span: source.Span{Start: at, End: at}, Text: added}}
+}
+
+// Set returns the edit that writes an absent or blank field. value is YAML.
+func (d *Document) Set(key, value string) []source.Edit {
+	field := d.Front.Get(key)
+	switch {
+	case field == nil && d.Front.Style == Plain && len(d.Front.Items) > 0:
+		first := d.Front.Items[0].KeySpan.Start
+		indent := d.Text[source.LineAt(d.Text, first).Start:first]
+		return []source.Edit{{Span: source.Span{Start: d.FrontSpan.End, End: d.FrontSpan.End}, Text: indent + key + ": " + value + source.LineEnd(d.Text)}}
+	case field.editable() && field.Blank():
+		return []source.Edit{{Span: field.Span, Text: value}}
+	}
+	return nil
+}

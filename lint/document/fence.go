@@ -1,0 +1,132 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+const fence = "---"
+
+// cutLine returns the line that starts at an offset, and the offset of the next one.
+func cutLine(text string, start int) (line string, next int) {
+	length := strings.IndexByte(text[start:], '\n')
+	if length < 0 {
+		return strings.TrimSuffix(text[start:], "\r"), len(text)
+	}
+	return strings.TrimSuffix(text[start:start+length], "\r"), start + length + 1
+}
+
+func isMarker(line, marker string) bool {
+	return strings.HasPrefix(line, marker) && strings.TrimRight(line[len(marker):], " \t") == ""
+}
+
+// findFences sets FrontSpan and BodyStart. Only an unindented fence counts, so one inside a block scalar is text.
+func (d *Document) findFences() *Problem {
+	text := d.Text
+	d.BodyStart = len(text) - len(strings.TrimPrefix(text, source.BOM))
+	opening, start := cutLine(text, d.BodyStart)
+	if !isMarker(opening, fence) {
+		return missingFenceProblem(text, d.BodyStart)
+	}
+	dots := -1
+	for at := start; at < len(text); {
+		line, next := cutLine(text, at)
+		if isMarker(line, fence) {
+			d.FrontSpan, d.BodyStart = source.Span{Start: start, End: at}, next
+			return nil
+		}
+		if dots < 0 && isMarker(line, "...") {
+			dots = at
+		}
+		at = next
+	}
+	if dots >= 0 {
+		return &Problem{Span: source.LineAt(text, dots), Message: "the frontmatter is closed with `...`, which OKF does not accept", Help: "close it with `---`"}
+	}
+	return &Problem{Span: source.LineAt(text, 0), Message: "the frontmatter has no closing `---`", Help: "add an unindented `---` line after the last field"}
+}
+
+var fieldLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(#.*\n\s*)*["']?[\w-]+["']?:\s`) })
+
+func missingFenceProblem(text string, start int) *Problem {
+	first := source.LineAt(text, 0)
+	rest := text[start:]
+	if isMarker(first.Of(text), fence) {
+		return &Problem{Span: first, Message: "the lines of this file end in CR alone", Help: "save it with LF or CRLF line ends"}
+	}
+	if strings.HasPrefix(rest, "version https://git-lfs") {
+		return &Problem{Span: first, Message: "the file is a Git LFS pointer, not a document", Help: "keep Markdown out of Git LFS"}
+	}
+	content := len(text) - len(strings.TrimLeft(rest, " \t\r\n"))
+	if line, next := cutLine(text, content); isMarker(line, fence) && fieldLine().MatchString(text[next:]) {
+		cause := "the opening `---` is indented"
+		if strings.Contains(text[start:content], "\n") {
+			cause = "a blank line stands before the opening `---`"
+		}
+		return &Problem{
+			Span: source.Span{Start: content, End: content + len(fence)}, Message: cause + ", so the frontmatter is not read",
+			Help: "make `---` the very first thing in the file", Fix: []source.Edit{{Span: source.Span{Start: start, End: content}}},
+		}
+	}
+	if problem := foreignFrontmatterProblem(text, start); problem != nil {
+		return problem
+	}
+	problem := &Problem{Kind: Absent, Span: first, Message: "the file has no frontmatter", Help: "start it with a `---` line, a `type: ...` line and another `---` line"}
+	if content == len(text) {
+		problem.Message = "the file is empty"
+	}
+	return problem
+}
+
+// conflictProblem finds what an unfinished merge left. Markers in a code block are taken for an example.
+func (d *Document) conflictProblem() *Problem {
+	const opener = "<<<<<<< "
+	if !strings.Contains(d.Text, opener) {
+		return nil
+	}
+	start, divided := -1, false
+	for at := source.LineAt(d.Text, 0).Start; at < len(d.Text); {
+		line, next := cutLine(d.Text, at)
+		switch {
+		case strings.HasPrefix(line, opener):
+			start, divided = at, false
+		case start >= 0 && line == "=======":
+			divided = true
+		case divided && strings.HasPrefix(line, ">>>>>>> "):
+			if start < d.BodyStart || !covered(d.Markdown().CodeBlocks, start) {
+				return &Problem{Span: source.LineAt(d.Text, start), Message: "the file holds merge conflict markers", Help: "keep one side, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines"}
+			}
+			start, divided = -1, false
+		}
+		at = next
+	}
+	return nil
+}
+
+// covered reports whether one of the sorted spans holds the offset.
+func covered(spans []source.Span, offset int) bool {
+	at, _ := slices.BinarySearchFunc(spans, offset+1, func(s source.Span, end int) int { return s.End - end })
+	return at < len(spans) && spans[at].Contains(offset)
+}
+
+var looseField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t{]*["']?(\w+)["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)`)
+})
+
+// Salvage returns what look like the one-word fields of a file that does not parse, so that
+// references to it are not reported as well.
+func (d *Document) Salvage() map[string]string {
+	const reach = 64 << 10
+	head := strings.NewReplacer("\x00", "", "\r", "\n", source.BOM, "").Replace(d.Text[:min(len(d.Text), reach)])
+	fields := map[string]string{}
+	for _, match := range looseField().FindAllStringSubmatch(head, -1) {
+		if fields[match[1]] == "" {
+			fields[match[1]] = match[2]
+		}
+	}
+	return fields
+}

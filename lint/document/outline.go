@@ -1,0 +1,168 @@
+package document
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Outline is a cheap reading of a body that errs on one known side. Where it shows that all is well,
+// Markdown is never parsed; where it does not, Markdown has the last word. FuzzOutline holds it to that.
+type Outline struct {
+	// Links includes every destination in Markdown.Links, and may include text that is no link.
+	Links []string
+	// Wikilinks includes every name in Document.Wikilinks.
+	Wikilinks []string
+	// Anchors are certain to be among Document.Anchors, which may have more.
+	Anchors []string
+}
+
+// Outline scans the body.
+func (d *Document) Outline() Outline {
+	body := d.Body()
+	outline := Outline{Anchors: scanAnchors(body)}
+	if !strings.Contains(body, "]") {
+		return outline
+	}
+	var sure bool
+	if outline.Links, sure = scanLinks(body); !sure {
+		outline.Links = nil
+		for _, link := range d.Markdown().Links {
+			outline.Links = append(outline.Links, link.Text)
+		}
+	}
+	for _, wikilink := range d.scanWikilinks() {
+		outline.Wikilinks = append(outline.Wikilinks, wikilink.Text)
+	}
+	return outline
+}
+
+// occurrences yields the offset after each occurrence of a mark.
+func occurrences(text, mark string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; ; {
+			found := strings.Index(text[at:], mark)
+			if at += found + len(mark); found < 0 || !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// scanLinks collects what follows each "](" and "]:". It is not sure where that takes a parser.
+func scanLinks(body string) (links []string, sure bool) {
+	const longest = 2048
+	for at := range occurrences(body, "]") {
+		if at == len(body) || body[at] != '(' && body[at] != ':' {
+			continue
+		}
+		rest := strings.TrimLeft(body[at+1:min(len(body), at+longest)], " \t")
+		length := strings.IndexAny(rest, ") \t\r\n(<\\|\x00\v\f")
+		if length < 0 && at+longest >= len(body) {
+			length, rest = len(rest), rest+"\n"
+		}
+		if length < 0 || strings.IndexByte(") \t\r\n", rest[length]) < 0 || length == 0 && rest[0] != ')' {
+			return nil, false
+		}
+		if body[at] == ':' && isFootnoteDefinition(body[:at-1]) || length == 0 {
+			continue
+		}
+		links = append(links, unescape([]byte(rest[:length])))
+	}
+	return links, true
+}
+
+func isFootnoteDefinition(beforeBracket string) bool {
+	line := beforeBracket[max(len(beforeBracket)-128, 0):]
+	start := strings.LastIndex(line, "\n[^")
+	return start >= 0 && start+3 < len(line) && !strings.ContainsAny(line[start+3:], "[]\\`\x00"+yamlSpace)
+}
+
+func (d *Document) scanWikilinks() []Piece {
+	const longest = 256
+	var found []Piece
+	body := d.Body()
+	for at := range occurrences(body, "[[") {
+		rest := body[at:min(len(body), at+longest)]
+		length := strings.IndexAny(rest, "[]\n")
+		if length <= 0 || !strings.HasPrefix(rest[length:], "]]") || strings.HasPrefix(rest[length:], "]](") || strings.HasSuffix(body[:at-2], `\`) {
+			continue
+		}
+		name, _, _ := strings.Cut(rest[:length], "|")
+		name, _, _ = strings.Cut(name, "#")
+		if name = strings.TrimSpace(strings.TrimSuffix(name, `\`)); name != "" {
+			found = append(found, Piece{name, source.Span{Start: d.BodyStart + at - 2, End: d.BodyStart + at + length + 2}})
+		}
+	}
+	return found
+}
+
+// scanAnchors returns the slugs of unindented ATX headings without markup. Such a line is a heading unless
+// it lies in a top-level code fence or HTML block, so the scan stops where it cannot follow those.
+func scanAnchors(body string) []string {
+	var anchors []string
+	openFence, fenceIndent := "", 0
+	for at := 0; at < len(body); {
+		var line string
+		line, at = cutLine(body, at)
+		content := strings.TrimLeft(line, " \t")
+		if content == "" {
+			continue
+		}
+		indent := len(line) - len(content)
+		marks := content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
+		isFence := len(marks) >= 3 && (marks[0] == '`' || marks[0] == '~')
+		switch {
+		case isFence && strings.Contains(line[:indent], "\t"), strings.Contains(line, "\r"):
+			return anchors
+		case openFence != "":
+			closes := strings.HasPrefix(marks, openFence) && strings.TrimSpace(content[len(marks):]) == ""
+			if indent < fenceIndent || closes && (indent != fenceIndent || strings.TrimRight(content, " ") != marks) {
+				return anchors
+			} else if closes {
+				openFence = ""
+			}
+		case isFence && indent < 4 && !strings.Contains(content[len(marks):], "`"):
+			openFence, fenceIndent = marks, indent
+		case isFence || content[0] == '<' || strings.Contains(content, "```") || strings.Contains(content, "~~~"):
+			return anchors
+		case indent == 0 && marks[0] == '#' && len(marks) <= 6 && strings.HasPrefix(content[len(marks):], " "):
+			if title := strings.Trim(content[len(marks):], " "); !strings.ContainsAny(title, "#_*`[<&\\\t\x00") && strings.TrimSpace(title) == title {
+				anchors = append(anchors, Slug(title))
+			}
+		}
+	}
+	return anchors
+}
+
+// BodyLimit reports a body whose Markdown would take time out of all proportion to its size.
+func (d *Document) BodyLimit() *Problem {
+	// goldmark is quadratic in the nesting of a line, and in the marks of one paragraph.
+	const mostMarksInParagraph = 20_000
+	body := d.Body()
+	marks, paragraph := 0, 0
+	for at := 0; at < len(body); {
+		start := at
+		var line string
+		line, at = cutLine(body, at)
+		content := strings.TrimLeft(line, " \t>-+*.)0123456789")
+		if lead := line[:len(line)-len(content)]; len(lead) > MaxDepth && strings.Count(lead, ">")+strings.Count(lead, " ")/8 > MaxDepth ||
+			len(lead) > MaxDepth && content != "" && len(strings.Fields(lead)) > MaxDepth && strings.Count(lead, "- ")+strings.Count(lead, "* ")+strings.Count(lead, "+ ")+strings.Count(lead, ". ")+strings.Count(lead, ") ") > MaxDepth {
+			return &Problem{Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+start), Message: "the body is nested more than 100 levels deep", Help: "flatten the lists and quotes"}
+		}
+		if len(body) < mostMarksInParagraph {
+			continue
+		}
+		if content == "" || len(content) != len(strings.TrimLeft(line, " \t>")) && strings.HasSuffix(line[:len(line)-len(content)], " ") {
+			marks, paragraph = 0, start
+		}
+		for _, mark := range []string{"[", "*", "_", "`", "<"} {
+			marks += strings.Count(line, mark)
+		}
+		if marks > mostMarksInParagraph && len(line) > 0 && line[0] != '|' {
+			return &Problem{Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+max(paragraph, start)), Message: "one paragraph holds more than 20,000 Markdown marks", Help: "break it up with blank lines"}
+		}
+	}
+	return nil
+}

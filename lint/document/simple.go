@@ -1,0 +1,274 @@
+package document
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// simpleReader reads the YAML that nearly all frontmatter is written in, several times faster than
+// yaml.v3: one-line scalars, one-line flow collections, and block lists and mappings of those.
+// It gives up on anything else, errors included. FuzzSimpleYAML holds it to yaml.v3's result.
+type simpleReader struct {
+	text string // ends with the last line of the block, which ends in LF
+	at   int
+}
+
+const (
+	// simpleMaxKeys bounds the quadratic search for duplicate keys.
+	simpleMaxKeys  = 64
+	simpleMaxDepth = 8
+	// YAML bounds the length of a key that is not introduced by "?".
+	simpleMaxKeyLength = 128
+)
+
+func readSimple(text string, block source.Span, into *Value) bool {
+	content := block.Of(text)
+	if hasControlByte(content) {
+		return false
+	}
+	r := simpleReader{text: text[:block.End], at: block.Start}
+	return r.indent() == 0 && r.mapping(into, 0, 0, min(strings.Count(content, "\n"), simpleMaxKeys)) && r.at == len(r.text)
+}
+
+// hasControlByte reports a control character other than LF or the CR of a CRLF, testing 8 bytes at a time.
+func hasControlByte(text string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for at := 0; at < len(text); {
+		if at+8 <= len(text) {
+			if word := binary.LittleEndian.Uint64([]byte(text[at : at+8])); (word-ones*' ')&^word&highs == 0 {
+				at += 8
+				continue
+			}
+		}
+		for end := min(at+8, len(text)); at < end; at++ {
+			if c := text[at]; c < ' ' && c != '\n' && (c != '\r' || !strings.HasPrefix(text[at+1:], "\n")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isWordByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_'
+}
+
+func isNull(plain string) bool {
+	return plain == "" || plain == "~" || plain == "null" || plain == "Null" || plain == "NULL"
+}
+
+func (r *simpleReader) skipSpaces() {
+	for r.text[r.at] == ' ' {
+		r.at++
+	}
+}
+
+// endLine consumes the rest of a line if that is blank.
+func (r *simpleReader) endLine() bool {
+	r.skipSpaces()
+	if r.text[r.at] == '\r' {
+		r.at++
+	}
+	if r.text[r.at] != '\n' {
+		return false
+	}
+	r.at++
+	return true
+}
+
+// indent moves to the start of the next line with content and returns its indentation; -1 at the end.
+func (r *simpleReader) indent() int {
+	for r.at < len(r.text) {
+		start := r.at
+		if !r.endLine() {
+			width := r.at - start
+			r.at = start
+			return width
+		}
+	}
+	return -1
+}
+
+// key reads "name:" into field, if that is what comes next.
+func (r *simpleReader) key(field *Value) bool {
+	end := r.at
+	for isWordByte(r.text[end]) || end > r.at && r.text[end] == '-' {
+		end++
+	}
+	if end == r.at || end-r.at > simpleMaxKeyLength || r.text[end] != ':' || r.text[end+1] > ' ' || isNull(r.text[r.at:end]) {
+		return false
+	}
+	field.Key, field.KeySpan = r.text[r.at:end], source.Span{Start: r.at, End: end}
+	r.at = end + 1
+	return true
+}
+
+// field adds the next key to a mapping and returns its value, still empty; nil if no new key comes next.
+func (r *simpleReader) field(mapping *Value) *Value {
+	var field Value
+	if !r.key(&field) || len(mapping.Items) == simpleMaxKeys || mapping.Get(field.Key) != nil {
+		return nil
+	}
+	mapping.Items = append(mapping.Items, field)
+	return &mapping.Items[len(mapping.Items)-1]
+}
+
+// mapping reads a block mapping whose first key is at the cursor, in the given column.
+func (r *simpleReader) mapping(into *Value, column, depth, capacity int) bool {
+	into.Kind, into.Span.Start, into.Items = Map, r.at, make([]Value, 0, capacity)
+	for depth < simpleMaxDepth {
+		field := r.field(into)
+		if field == nil || !r.fieldValue(field, column, depth) {
+			return false
+		}
+		into.Span.End = field.Span.End
+		if next := r.indent(); next != column {
+			return next < column
+		}
+		r.at += column
+	}
+	return false
+}
+
+func (r *simpleReader) fieldValue(field *Value, column, depth int) bool {
+	afterColon := r.at
+	if !r.endLine() {
+		return r.inline(field, false, depth) && r.endLine()
+	}
+	switch next := r.indent(); {
+	case next >= column && strings.HasPrefix(r.text[r.at+next:], "- "):
+		return r.list(field, next, depth+1)
+	case next > column:
+		r.at += next
+		return r.mapping(field, next, depth+1, 4)
+	}
+	field.Span = source.Span{Start: afterColon, End: afterColon}
+	return true
+}
+
+// list reads a block list, from the start of its first line.
+func (r *simpleReader) list(into *Value, column, depth int) bool {
+	into.Kind, into.Span.Start = List, r.at+column
+	for r.indent() == column && strings.HasPrefix(r.text[r.at+column:], "- ") {
+		lineStart := r.at
+		r.at += column + 1
+		r.skipSpaces()
+		into.Items = append(into.Items, Value{})
+		item := &into.Items[len(into.Items)-1]
+		if probe := *r; probe.key(&Value{}) {
+			if !r.mapping(item, r.at-lineStart, depth+1, 4) {
+				return false
+			}
+		} else if !r.inline(item, false, depth) || !r.endLine() {
+			return false
+		}
+		into.Span.End = item.Span.End
+	}
+	return r.indent() <= column
+}
+
+// inline reads a value that ends on its line.
+func (r *simpleReader) inline(into *Value, inFlow bool, depth int) (ok bool) {
+	into.Span.Start = r.at
+	switch c := r.text[r.at]; {
+	case c == '"':
+		ok = r.doubleQuoted(into)
+	case c == '\'':
+		ok = r.singleQuoted(into)
+	case c == '[':
+		ok = r.flow(into, List, ']', depth+1)
+	case c == '{':
+		ok = r.flow(into, Map, '}', depth+1)
+	case isWordByte(c) || c >= 0x80 || c == '/' || c == '.':
+		ok = r.plain(into, inFlow)
+	}
+	into.Span.End = r.at
+	return ok
+}
+
+func (r *simpleReader) flow(into *Value, kind Kind, closer byte, depth int) bool {
+	into.Kind, into.Style = kind, Flow
+	r.at++
+	r.skipSpaces()
+	for r.text[r.at] != closer {
+		var item *Value
+		if kind == Map {
+			item = r.field(into)
+			r.skipSpaces()
+		} else {
+			into.Items = append(into.Items, Value{})
+			item = &into.Items[len(into.Items)-1]
+		}
+		if item == nil || depth > simpleMaxDepth || !r.inline(item, true, depth) {
+			return false
+		}
+		r.skipSpaces()
+		if r.text[r.at] == ',' {
+			r.at++
+			r.skipSpaces()
+		} else if r.text[r.at] != closer {
+			return false
+		}
+	}
+	r.at++
+	return true
+}
+
+func (r *simpleReader) plain(into *Value, inFlow bool) bool {
+	line, _ := cutLine(r.text, r.at)
+	if inFlow {
+		line = line[:max(strings.IndexAny(line, ",[]{}?"), 0)]
+	}
+	line = strings.TrimRight(line, " ")
+	if line == "" || line[len(line)-1] == ':' || strings.Contains(line, ": ") || strings.Contains(line, " #") {
+		return false
+	}
+	r.at += len(line)
+	if !isNull(line) {
+		into.Kind, into.Text = Text, line
+	}
+	return true
+}
+
+func (r *simpleReader) singleQuoted(into *Value) bool {
+	rest := r.text[r.at+1:]
+	length := strings.IndexAny(rest, "'\n")
+	into.Kind, into.Style, into.Text = Text, SingleQuoted, rest[:length]
+	r.at += length + 2
+	return rest[length] == '\''
+}
+
+func (r *simpleReader) doubleQuoted(into *Value) bool {
+	into.Kind, into.Style = Text, DoubleQuoted
+	start := r.at + 1
+	length := strings.IndexByte(r.text[start:], '"')
+	if length < 0 {
+		return false
+	}
+	if into.Text = r.text[start : start+length]; strings.IndexByte(into.Text, '\\') < 0 {
+		r.at = start + length + 1
+		return strings.IndexByte(into.Text, '\n') < 0
+	}
+	var stack [1024]byte
+	decoded := stack[:0]
+	for at := start; ; at++ {
+		c := r.text[at]
+		switch c {
+		case '"':
+			into.Text, r.at = string(decoded), at+1
+			return true
+		case '\n':
+			return false
+		case '\\':
+			at++
+			escape := strings.IndexByte(`"\ntr`, r.text[at])
+			if escape < 0 {
+				return false
+			}
+			c = "\"\\\n\t\r"[escape]
+		}
+		decoded = append(decoded, c)
+	}
+}

@@ -1,0 +1,68 @@
+package document
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+const directive = "wisk-lint:"
+
+var suppressionComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(#|<!--)\s*` + directive + `[ \t]*ignore\b([^\r\n]*?)[ \t]*(?:--|\r|\n|$)`)
+})
+
+// Suppressions returns the rule names in "wisk-lint: ignore RULE -- reason" comments. A comment that
+// names no rule gives one piece without text. The same words in a value or in code are not a comment.
+func (d *Document) Suppressions() []Piece {
+	if !strings.Contains(d.Text, directive) {
+		return nil
+	}
+	var rules []Piece
+	for _, match := range suppressionComment().FindAllStringSubmatchIndex(d.Text, -1) {
+		start := match[0]
+		inYAML := d.Text[start] == '#' && d.FrontSpan.Contains(start) && !d.Front.holdsScalarAt(start)
+		if inHTML := d.Text[start] == '<' && start >= d.BodyStart && covered(d.Markdown().HTML, start); !inYAML && !inHTML {
+			continue
+		}
+		at := match[4]
+		names := strings.FieldsFunc(d.Text[at:match[5]], func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
+		if len(names) == 0 {
+			rules = append(rules, Piece{Span: source.Span{Start: start, End: match[5]}})
+		}
+		for _, name := range names {
+			at += strings.Index(d.Text[at:], name)
+			rules = append(rules, Piece{name, source.Span{Start: at, End: at + len(name)}})
+			at += len(name)
+		}
+	}
+	return rules
+}
+
+func (v *Value) holdsScalarAt(offset int) bool {
+	if v == nil || !v.Span.Contains(offset) {
+		return false
+	}
+	for i := range v.Items {
+		if v.Items[i].holdsScalarAt(offset) {
+			return true
+		}
+	}
+	return v.Kind == Text
+}
+
+// Prose returns the body with LF line ends, and without suppression comments and surrounding white space:
+// what two versions of a document are compared by.
+func (d *Document) Prose() string {
+	body := strings.ReplaceAll(d.Body(), "\r\n", "\n")
+	if strings.Contains(body, directive) {
+		body = wholeComment().ReplaceAllString(body, "")
+	}
+	return strings.TrimSpace(body)
+}
+
+var wholeComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s*<!--\s*` + directive + `[ \t]*ignore\b[^\n]*?\s*-->`)
+})

@@ -1,0 +1,119 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+func (c *converter) controlProblem() *Problem {
+	at := strings.IndexFunc(c.text[c.base:], func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' })
+	if at < 0 {
+		return nil
+	}
+	at += c.base
+	return &Problem{
+		Span: source.Span{Start: at, End: at + 1}, Message: fmt.Sprintf("YAML does not allow the control character U+%04X", c.text[at]),
+		Help: fmt.Sprintf(`delete it, or write \u%04x between double quotes`, c.text[at]),
+	}
+}
+
+var (
+	errorPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^yaml: (line \d+: )?`) })
+	// valueOfLine captures what follows a key, or the dash of a list item, without a comment.
+	valueOfLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^ *(?:- +)*(?:(?:[\pL\pN_][^:]*|"[^"]*"): +|- +)(\S.*?)[ \t]*$`)
+	})
+)
+
+// syntaxProblem names the line and the cause of an error. yaml.v3's own line is often one too low, or
+// that of the enclosing mapping, so the line is found by parsing shorter and shorter parts of the block.
+func (c *converter) syntaxProblem(err error) *Problem {
+	reason := errorPrefix().ReplaceAllString(err.Error(), "")
+	if strings.Contains(reason, "exceeded max depth") {
+		return &Problem{Kind: OverLimit, Span: source.LineAt(c.text, c.base), Message: tooDeep, Help: "flatten the value"}
+	}
+	shielded := source.NewLines(c.shield.text)
+	errorUpTo := func(line int) error {
+		_, err := decodeYAML(c.shield.text[:shielded.Line(line).End] + "\n")
+		return err
+	}
+	failing := 1 + sort.Search(shielded.Count()-1, func(i int) bool {
+		partial := errorUpTo(i + 1)
+		return partial != nil && partial.Error() == err.Error()
+	})
+	// An open quote or bracket is only noticed lines later. It starts where the block stops being sound.
+	const lookBack = 8
+	opening := failing
+	for opening > 1 && failing-opening < lookBack && errorUpTo(opening-1) != nil {
+		opening--
+	}
+	if problem := c.diagnose(c.line(opening), opening < failing || strings.Contains(reason, "end of stream") || strings.Contains(reason, "expected ',' or")); problem != nil {
+		return problem
+	}
+	if errors.Is(err, errSecondDocument) || strings.Contains(reason, "<document start>") {
+		for number := failing; number > 0; number-- {
+			if line := c.line(number); strings.HasPrefix(line.Of(c.text), "...") || strings.HasPrefix(line.Of(c.text), fence) {
+				return &Problem{Span: line, Message: "`" + line.Of(c.text)[:3] + "` ends the YAML document, so the fields after it are lost", Help: "delete this line"}
+			}
+		}
+	}
+	problem := &Problem{Span: c.line(failing), Message: "invalid YAML: " + c.shield.restore(reason, false), Help: "check the indentation and the quotes of this line"}
+	if strings.Contains(reason, "escape") || strings.Contains(reason, "hexdecimal") {
+		problem.Help = `between double quotes, write a backslash as \\`
+	}
+	return problem
+}
+
+func (c *converter) line(number int) source.Span {
+	line := c.lines.Line(number)
+	return source.Span{Start: c.base + line.Start, End: c.base + line.End}
+}
+
+// diagnose recognises the common slips on a line that is known to be at fault.
+func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
+	written := line.Of(c.text)
+	if indent := len(written) - len(strings.TrimLeft(written, " \t")); strings.Contains(written[:indent], "\t") {
+		return &Problem{Span: source.Span{Start: line.Start, End: line.Start + indent}, Message: "the line is indented with a tab, which YAML does not allow", Help: "indent with spaces"}
+	}
+	match := valueOfLine().FindStringSubmatchIndex(written)
+	if match == nil {
+		return nil
+	}
+	span := source.Span{Start: line.Start + match[2], End: line.Start + match[3]}
+	value := span.Of(c.text)
+	switch first := value[0]; {
+	case first == '"' || first == '\'':
+		if end := quotedEnd(value+" ", 0); end > len(value) && leftOpen {
+			return &Problem{Span: span, Message: "the quote that opens this value is never closed", Help: "close it, or escape the quotes inside the value"}
+		} else if end < len(value) && skipBlank(value, end) < len(value) {
+			return &Problem{Span: span, Message: "text follows the closing quote of this value", Help: `put the whole value in double quotes, and write \" for the quotes inside it`}
+		}
+	case first == '[' || first == '{':
+		if leftOpen && strings.Count(value, "[")+strings.Count(value, "{") > strings.Count(value, "]")+strings.Count(value, "}") && len(value) > 1 {
+			return &Problem{Span: span, Message: fmt.Sprintf("the `%c` that opens this value is never closed", first), Help: "close it, or put the value in quotes"}
+		}
+	case strings.IndexByte("@`%*", first) >= 0:
+		return &Problem{Span: span, Message: fmt.Sprintf("a value without quotes cannot start with %q", first), Help: "put the value in quotes"}
+	case strings.IndexByte("|>&!#", first) < 0 && (strings.Contains(value, ": ") || strings.HasSuffix(value, ":")):
+		return c.colonProblem(line, span)
+	}
+	return nil
+}
+
+func (c *converter) colonProblem(line, span source.Span) *Problem {
+	value := span.Of(c.text)
+	problem := &Problem{Span: span, Message: "a value that holds `: ` needs quotes, or YAML reads it as another key", Help: "put the value in quotes"}
+	indent := func(at int) int { return len(c.text[at:]) - len(strings.TrimLeft(c.text[at:], " ")) }
+	_, next := cutLine(c.text, line.End)
+	// With " #" or a continuation line, only the author knows where the value ends.
+	if !strings.Contains(value, " #") && indent(next) <= indent(line.Start)+strings.Count(c.text[line.Start:span.Start], "- ")*2 {
+		problem.Fix = []source.Edit{{Span: span, Text: Quote(value)}}
+	}
+	return problem
+}

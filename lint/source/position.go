@@ -1,0 +1,129 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// BOM is the UTF-8 byte order mark. Offsets count it; columns do not.
+const BOM = "\ufeff"
+
+// Span is a half-open range of byte offsets in a file.
+type Span struct{ Start, End int }
+
+// Of returns the text that the span covers.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
+// Contains reports whether an offset lies in the span.
+func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
+
+// Position is a line and a column in code points, both from 1.
+type Position struct{ Line, Column int }
+
+// LineAt returns the line that holds an offset, without its line end or a BOM.
+func LineAt(text string, offset int) Span {
+	line := Span{strings.LastIndexAny(text[:offset], "\r\n") + 1, len(text)}
+	if line.Start == 0 && strings.HasPrefix(text, BOM) {
+		line.Start = len(BOM)
+	}
+	if length := strings.IndexAny(text[line.Start:], "\r\n"); length >= 0 {
+		line.End = line.Start + length
+	}
+	return line
+}
+
+// Lines converts between offsets and positions. LF, CRLF and CR each end a line. It remembers its last
+// answer, so that a run of places on one long line costs one pass; it is not safe for concurrent use.
+type Lines struct {
+	text       string
+	starts     []int
+	lastOffset int
+	last       Position
+}
+
+// NewLines indexes a text.
+func NewLines(text string) *Lines {
+	starts := make([]int, 1, strings.Count(text, "\n")+1)
+	starts[0] = len(text) - len(strings.TrimPrefix(text, BOM))
+	for at := range len(text) {
+		if c := text[at]; c == '\n' || c == '\r' && !strings.HasPrefix(text[at+1:], "\n") {
+			starts = append(starts, at+1)
+		}
+	}
+	return &Lines{text: text, starts: starts}
+}
+
+// Count returns the number of lines, the empty one after a final line end included.
+func (l *Lines) Count() int { return len(l.starts) }
+
+// Line returns a line without its line end. A number out of range gives the nearest line.
+func (l *Lines) Line(number int) Span {
+	number = min(max(number, 1), len(l.starts))
+	line := Span{l.starts[number-1], len(l.text)}
+	if number < len(l.starts) {
+		line.End = line.Start + len(strings.TrimRight(l.text[line.Start:l.starts[number]], "\r\n"))
+	}
+	return line
+}
+
+// Position returns the position of an offset.
+func (l *Lines) Position(offset int) Position {
+	offset = min(max(offset, l.starts[0]), len(l.text))
+	line, exact := slices.BinarySearch(l.starts, offset)
+	if exact {
+		line++
+	}
+	if l.last.Line != line {
+		l.last, l.lastOffset = Position{line, 1}, l.starts[line-1]
+	}
+	if offset >= l.lastOffset {
+		l.last.Column += utf8.RuneCountInString(l.text[l.lastOffset:offset])
+	} else {
+		l.last.Column -= utf8.RuneCountInString(l.text[offset:l.lastOffset])
+	}
+	l.lastOffset = offset
+	return l.last
+}
+
+// Offset returns the offset of a position, or the end of its line if the column is past it.
+func (l *Lines) Offset(position Position) int {
+	line := l.Line(position.Line)
+	if l.last.Line != position.Line || l.last.Column > position.Column {
+		l.last, l.lastOffset = Position{position.Line, 1}, line.Start
+	}
+	for l.last.Column < position.Column && l.lastOffset < line.End {
+		_, size := utf8.DecodeRuneInString(l.text[l.lastOffset:])
+		l.lastOffset += size
+		l.last.Column++
+	}
+	return l.lastOffset
+}
+
+// Edit replaces the bytes of a span.
+type Edit struct {
+	Span Span
+	Text string
+}
+
+// Apply returns the text after edits that do not overlap.
+func Apply(text string, edits []Edit) string {
+	var result strings.Builder
+	done := 0
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) }) {
+		result.WriteString(text[done:edit.Span.Start])
+		result.WriteString(edit.Text)
+		done = edit.Span.End
+	}
+	result.WriteString(text[done:])
+	return result.String()
+}
+
+// LineEnd returns the line end that a text uses.
+func LineEnd(text string) string {
+	if at := strings.IndexByte(text, '\n'); at > 0 && text[at-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
