@@ -1,0 +1,154 @@
+package assets
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Schema is the part of JSON Schema that the Wisk types use, with its x-wisk annotations.
+type Schema struct {
+	Dialect     string             `json:"$schema"`
+	Title       string             `json:"title"`
+	Description string             `json:"description"`
+	Defs        map[string]*Schema `json:"$defs"`
+	Ref         string             `json:"$ref"`
+	Type        TypeList           `json:"type"`
+	Enum        []string           `json:"enum"`
+	Pattern     string             `json:"pattern"`
+	Format      string             `json:"format"`
+	Items       *Schema            `json:"items"`
+	MinItems    int                `json:"minItems"`
+	Required    []string           `json:"required"`
+	Properties  map[string]*Schema `json:"properties"`
+	AllOf       []*Schema          `json:"allOf"`
+	AnyOf       []*Schema          `json:"anyOf"`
+	If          *Schema            `json:"if"`
+	Then        *Schema            `json:"then"`
+	Else        *Schema            `json:"else"`
+
+	Traits    Traits     `json:"x-wisk"`
+	Reference *Reference `json:"x-wisk-ref"`
+	Keep      Keep       `json:"x-wisk-keep"`
+	// RemovedIn is the release whose migration drops the field.
+	RemovedIn string `json:"x-wisk-removed"`
+}
+
+// TypeList is JSON Schema's "type": one name, or several.
+type TypeList []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *TypeList) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*t = TypeList{string(bytes.Trim(data, `"`))}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(t))
+}
+
+// Traits are what sets a record type apart, beyond its fields.
+type Traits struct {
+	// IdentifiedBy is the field whose presence shows that a record of this type is Wisk's, and not a namesake.
+	IdentifiedBy string `json:"identifiedBy"`
+	// Component marks the parts of a run. ListedIn is the field of a 0.3 run that lists them, and
+	// RequiredBy the field of a RunSpec that asks for their kinds.
+	Component  bool   `json:"component"`
+	ListedIn   string `json:"listedIn"`
+	RequiredBy string `json:"requiredBy"`
+	// Cites marks the types whose bodies cite their sources.
+	Cites bool `json:"cites"`
+	// A record never changes if its type is Sealed, or once its status is in SealedWhen.
+	Sealed     bool     `json:"sealed"`
+	SealedWhen []string `json:"sealedWhen"`
+}
+
+// Keep says how much of a field the rules that look across files need. The default is all of it.
+type Keep string
+
+// The values of Keep.
+const (
+	KeepNone Keep = "none"
+	KeepLead Keep = "lead"
+)
+
+// Match is the set of spellings that a reference may use.
+type Match string
+
+// The values of Match, from the strictest.
+const (
+	// MatchExact is the canonical id only.
+	MatchExact Match = "exact"
+	// MatchLookup adds the path in the bundle, with or without ".md".
+	MatchLookup Match = "lookup"
+	// MatchLoose adds relative paths and Markdown links: the runtime never resolves such a field.
+	MatchLoose Match = "loose"
+	// MatchLineage adds URLs.
+	MatchLineage Match = "lineage"
+)
+
+// Reference says what a field refers to.
+type Reference struct {
+	To    []string `json:"to"`
+	Match Match    `json:"match"`
+	// Managed marks a field in which a newer Wisk may name a managed record that the catalogue lacks.
+	Managed bool `json:"managed"`
+	// Inherits marks the field that names a parent.
+	Inherits bool `json:"inherits"`
+	// OnlyWhen is the status from which the target has to exist.
+	OnlyWhen string `json:"onlyWhen"`
+}
+
+// IsList reports whether a field takes only a list.
+func (s *Schema) IsList() bool { return s != nil && len(s.Type) == 1 && s.Type[0] == "array" }
+
+// FieldNames returns the names of a type's fields, sorted.
+func (s *Schema) FieldNames() []string { return slices.Sorted(maps.Keys(s.Properties)) }
+
+const commonFile = "common.json"
+
+var common = sync.OnceValue(func() *Schema { return decode[Schema]("types/" + commonFile) })
+
+var types = sync.OnceValue(func() map[string]func() *Schema {
+	entries, _ := files.ReadDir("types") // embedded, so it exists
+	loaders := map[string]func() *Schema{}
+	for _, entry := range entries {
+		if entry.Name() != commonFile {
+			loaders[strings.TrimSuffix(entry.Name(), ".json")] = sync.OnceValue(func() *Schema { return loadType(entry.Name()) })
+		}
+	}
+	return loaders
+})
+
+// loadType reads a type, and folds the common definitions into the fields that refer to them.
+func loadType(file string) *Schema {
+	schema := decode[Schema]("types/" + file)
+	for _, field := range schema.Properties {
+		if field.Ref != "" {
+			folded := *common().Defs[strings.TrimPrefix(field.Ref, commonFile+"#/$defs/")]
+			folded.Reference, folded.RemovedIn, folded.MinItems = field.Reference, field.RemovedIn, field.MinItems
+			*field = folded
+		}
+	}
+	return schema
+}
+
+// Type returns the schema of a Wisk type, or nil.
+func Type(name string) *Schema {
+	if load := types()[name]; load != nil {
+		return load()
+	}
+	return nil
+}
+
+// TypeNames returns the names of the Wisk types, sorted.
+var TypeNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(types())) })
+
+// TypeSchema returns a Wisk type's JSON Schema as one self-contained document.
+func TypeSchema(name string) []byte {
+	own := bytes.ReplaceAll(File("types/"+name+".json"), []byte(commonFile), nil)
+	shared := File("types/" + commonFile)
+	return slices.Concat(bytes.TrimRight(bytes.TrimSuffix(own, []byte("}\n")), "\n"), []byte(",\n  "), shared[bytes.Index(shared, []byte(`"$defs"`)):])
+}

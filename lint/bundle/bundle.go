@@ -1,0 +1,237 @@
+// Package bundle is the graph of one bundle's records: who they are, and what their references lead to.
+package bundle
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+)
+
+// Tombstone is what is kept of a record that was deleted with `wisk-lint allow`.
+type Tombstone struct{ Path, Type, ID, CreatedByRun string }
+
+// Parts are what a Bundle is made from.
+type Parts struct {
+	*Context
+	Files *source.Snapshot
+	// Records are the bundle's Markdown files, in the order of source.ComparePaths.
+	Records []*Record
+	// Installed are the managed records that `wisk init` left on disk.
+	Installed  []*Record
+	Tombstones []Tombstone
+}
+
+// Bundle is read-only, and safe for concurrent use. Its indexes are built when they are first needed.
+type Bundle struct {
+	Parts
+	index         func() *index
+	runs          func() *runIndex
+	unusual       func() []Reference
+	documents     sync.Map // path to func() *document.Document
+	suggestions   sync.Map // type to func() *suggest.Index
+	pinnedSpecs   sync.Map // snapshot text to *PinnedSpec
+	derivedValues sync.Map
+}
+
+type index struct {
+	byID map[string]*Record
+	// sharingID holds the later records of an id that is taken.
+	sharingID map[string][]*Record
+	byType    map[string][]*Record
+	// untracked are the records that have no file under check, by path.
+	untracked map[string]*Record
+	// nameless are the records that may have been meant to have another id than their path, by the last word of their file name.
+	nameless map[string][]*Record
+}
+
+// New returns the graph of the parts.
+func New(parts Parts) *Bundle {
+	b := &Bundle{Parts: parts}
+	b.index, b.runs, b.unusual = sync.OnceValue(b.buildIndex), sync.OnceValue(b.buildRuns), sync.OnceValue(b.findUnusual)
+	return b
+}
+
+func (b *Bundle) buildIndex() *index {
+	x := &index{
+		byID: make(map[string]*Record, len(b.Records)), sharingID: map[string][]*Record{}, byType: map[string][]*Record{},
+		untracked: map[string]*Record{}, nameless: map[string][]*Record{},
+	}
+	add := func(r *Record) {
+		if x.byID[r.ID] == nil {
+			x.byID[r.ID] = r
+		} else {
+			x.sharingID[r.ID] = append(x.sharingID[r.ID], r)
+		}
+	}
+	for _, r := range b.Records {
+		if r.Type == "" && IsReserved(r.Path) {
+			continue
+		}
+		add(r)
+		if !r.Broken {
+			x.byType[r.Type] = append(x.byType[r.Type], r)
+		}
+		if b.Wisk && (r.Broken || !r.HasID && r.Definition != nil) {
+			word := lastWord(withoutExtension(r.Path))
+			x.nameless[word] = append(x.nameless[word], r)
+		}
+	}
+	for _, r := range b.untrackedRecords() {
+		add(r)
+		if x.untracked[r.Path] == nil {
+			x.untracked[r.Path] = r
+		}
+	}
+	return x
+}
+
+func lastWord(name string) string { return strings.ToLower(name[strings.LastIndexAny(name, "/-")+1:]) }
+
+func (b *Bundle) untrackedRecords() []*Record {
+	records := slices.Clone(b.Installed)
+	if b.Wisk && !b.Declared.TracksSpecs {
+		for _, managed := range assets.Catalogue().Records {
+			records = append(records, synthesize(b.Context, Catalogued, source.Join(b.Root, managed.Path), managed.Type, managed.ID, managed.Fields))
+		}
+	}
+	for _, t := range b.Tombstones {
+		records = append(records, synthesize(b.Context, Pruned, t.Path, t.Type, t.ID, map[string][]string{"created_by_run": {t.CreatedByRun}}))
+	}
+	return records
+}
+
+// Derived returns the value that build computes from a bundle, computing it once for each key.
+func Derived[T any](b *Bundle, key any, build func() T) T { return once(&b.derivedValues, key, build) }
+
+func once[T any](cache *sync.Map, key any, build func() T) T {
+	value, known := cache.Load(key)
+	if !known {
+		value, _ = cache.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return value.(func() T)()
+}
+
+// OfType returns the tracked, readable records of a type, in record order.
+func (b *Bundle) OfType(recordType string) []*Record { return b.index().byType[recordType] }
+
+// WithID returns every record that has an id, tracked ones first.
+func (b *Bundle) WithID(id string) []*Record {
+	x := b.index()
+	if x.byID[id] == nil {
+		return nil
+	}
+	return append([]*Record{x.byID[id]}, x.sharingID[id]...)
+}
+
+// Duplicates returns each tracked record whose type and id an earlier one has, mapped to that one.
+func (b *Bundle) Duplicates() map[*Record]*Record {
+	duplicates := map[*Record]*Record{}
+	for id, later := range b.index().sharingID {
+		for _, r := range later {
+			if first := b.ByID(id, r.Type); first != r && r.Origin == Tracked && !r.Broken && !first.Broken {
+				duplicates[r] = first
+			}
+		}
+	}
+	return duplicates
+}
+
+// ByID returns the first record with a canonical id that is of one of the types; of any type if none is given.
+func (b *Bundle) ByID(id string, types ...string) *Record {
+	x := b.index()
+	first := x.byID[id]
+	if first == nil || first.mayBe(types) {
+		return first
+	}
+	for _, r := range x.sharingID[id] {
+		if r.mayBe(types) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *Record) mayBe(types []string) bool {
+	return len(types) == 0 || slices.Contains(types, r.Type) || r.Broken && r.Type == ""
+}
+
+// TrackedAt returns the record of a file under check.
+func (b *Bundle) TrackedAt(path string) *Record {
+	if at, found := slices.BinarySearchFunc(b.Records, path, func(r *Record, path string) int { return source.ComparePaths(r.Path, path) }); found {
+		return b.Records[at]
+	}
+	return nil
+}
+
+// At returns the record at a path of the snapshot, managed and pruned ones included.
+func (b *Bundle) At(path string) *Record {
+	if r := b.TrackedAt(path); r != nil {
+		return r
+	}
+	return b.index().untracked[path]
+}
+
+// Read parses a file of the snapshot again.
+func (b *Bundle) Read(path string) *document.Document { return document.Load(b.Files.ReadPath(path)) }
+
+// Document is Read for a file that several rules may ask for: the result is kept.
+func (b *Bundle) Document(path string) *document.Document {
+	return once(&b.documents, path, func() *document.Document { return b.Read(path) })
+}
+
+// NearestID returns the id, of one of the types, that a reference was probably meant to be.
+func (b *Bundle) NearestID(text string, types []string) (string, bool) {
+	// The ids of two runs may differ in only a few digits, and an agent acts on a wrong suggestion.
+	const limit = 2
+	var candidates []string
+	for _, recordType := range types {
+		names := once(&b.suggestions, recordType, func() *suggest.Index {
+			var ids []string
+			for _, r := range b.OfType(recordType) {
+				ids = append(ids, r.ID)
+			}
+			for _, r := range b.index().untracked {
+				if r.Type == recordType && r.Origin != Pruned {
+					ids = append(ids, r.ID)
+				}
+			}
+			return suggest.NewIndex(ids)
+		})
+		if id, found := names.Nearest(text, limit); found {
+			candidates = append(candidates, id)
+		}
+	}
+	return suggest.Nearest(text, candidates, limit)
+}
+
+// WithBodyFacts returns the records that have links, suppressions or the like. Most of what Wisk writes has none.
+func (b *Bundle) WithBodyFacts() []*Record {
+	return Derived(b, "with body facts", func() (records []*Record) {
+		for _, r := range b.Records {
+			if r.HasBodyFacts {
+				records = append(records, r)
+			}
+		}
+		return records
+	})
+}
+
+// UnreadableMentions reports whether a word stands as a field's value in a file that does not parse, and so may be defined there.
+func (b *Bundle) UnreadableMentions(word string) bool {
+	return Derived(b, "unreadable words", func() map[string]bool {
+		words := map[string]bool{}
+		for _, r := range b.Records {
+			if r.Broken {
+				for _, value := range b.Read(r.Path).Salvage() {
+					words[value] = true
+				}
+			}
+		}
+		return words
+	})[word]
+}

@@ -1,0 +1,168 @@
+package bundle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Missing returns the required kinds of which the run has no record.
+func (r *Run) Missing(contract *Contract) []Requirement {
+	if contract == nil {
+		return nil
+	}
+	var missing []Requirement
+	for _, required := range contract.Required {
+		meets := func(part *Record) bool {
+			if part.Type != required.Type {
+				return false
+			}
+			kind := part.Text("kind")
+			return kind == required.Kind || kind == "" // one without a kind is reported as that
+		}
+		if !slices.ContainsFunc(r.Components, meets) && !r.Unsure(required.Type) {
+			missing = append(missing, required)
+		}
+	}
+	return missing
+}
+
+// Checks returns the run's checks of a kind.
+func (r *Run) Checks(kind string) []*Record {
+	var checks []*Record
+	for check := range r.Parts(RunCheck) {
+		if check.Text("kind") == kind {
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
+// Failed reports whether a check is known not to have passed.
+func Failed(check *Record) bool { return check.StatusIn("fail", "inconclusive") }
+
+// FailedChecks returns the standing check of each required kind, if it did not pass. The latest check
+// stands; if one of several has no time, any that did not pass does.
+func (r *Run) FailedChecks(contract *Contract) []*Record {
+	if contract == nil || r.Unsure(RunCheck) {
+		return nil
+	}
+	var failed []*Record
+	for _, required := range contract.Required {
+		if required.Type != RunCheck {
+			continue
+		}
+		checks := r.Checks(required.Kind)
+		firstFailed := slices.IndexFunc(checks, Failed)
+		if firstFailed < 0 || slices.ContainsFunc(checks, func(c *Record) bool { return c.Faulty("observed_at") }) {
+			continue
+		}
+		var standing *Record
+		var latest time.Time
+		for _, check := range checks {
+			observed, known := check.Time("observed_at")
+			if !known {
+				standing = checks[firstFailed]
+				break
+			}
+			if standing == nil || !observed.Before(latest) {
+				standing, latest = check, observed
+			}
+		}
+		if Failed(standing) {
+			failed = append(failed, standing)
+		}
+	}
+	return failed
+}
+
+// LacksGoal reports whether the run has no goal at all.
+func (r *Run) LacksGoal() bool {
+	return !r.Unsure(RunGoal) && !slices.ContainsFunc(r.Components, func(part *Record) bool { return part.Type == RunGoal })
+}
+
+// UnresolvedGoals returns the goals that are neither achieved nor carried forward.
+func (r *Run) UnresolvedGoals() []*Record {
+	var goals []*Record
+	for goal := range r.Parts(RunGoal) {
+		if goal.StatusIn("planned", "active", "advanced") {
+			goals = append(goals, goal)
+		}
+	}
+	return goals
+}
+
+// DroppedGoals returns the carried goals that no Handoff of the run lists.
+func (b *Bundle) DroppedGoals(run *Run) []*Record {
+	var carried []*Record
+	for goal := range run.Parts(RunGoal) {
+		if goal.StatusIn("carried_forward") {
+			carried = append(carried, goal)
+		}
+	}
+	if carried == nil || run.Unsure(Handoff) {
+		return nil
+	}
+	listed := map[string]bool{}
+	for _, handoff := range run.Handoffs {
+		if handoff.Faulty("goals") && !handoff.Has("goals") {
+			return nil
+		}
+		for fact := range handoff.Each("goals") {
+			if goal := b.Resolve(handoff, fact).Target; goal != nil {
+				listed[goal.ID] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(carried, func(goal *Record) bool { return listed[goal.ID] })
+}
+
+// ResumeFault is something that a run owes for having resumed a Handoff.
+type ResumeFault struct {
+	Kind string
+	// Check is the check at fault and Key its field; nil if the run has none of the kind.
+	Check       *Record
+	Key, Reason string
+}
+
+func (f ResumeFault) String() string {
+	if f.Check == nil {
+		return "has no " + f.Kind + " check"
+	}
+	return "its " + f.Kind + " check " + f.Reason
+}
+
+// The kinds of check that resuming a Handoff calls for.
+const (
+	EnvironmentCheck = "handoff-environment"
+	DispositionCheck = "handoff-disposition"
+)
+
+// ResumeFaults returns what the run's two Handoff checks lack. Of each kind, the last in record order counts.
+func (r *Run) ResumeFaults() []ResumeFault {
+	if !r.Has("resumed_handoff") || r.Unsure(RunCheck) || r.Checks("") != nil {
+		return nil
+	}
+	var faults []ResumeFault
+	for _, kind := range []string{EnvironmentCheck, DispositionCheck} {
+		checks := r.Checks(kind)
+		if checks == nil {
+			faults = append(faults, ResumeFault{Kind: kind})
+			continue
+		}
+		check := checks[len(checks)-1]
+		word, _, _ := strings.Cut(strings.ToLower(check.Text("result")), ":")
+		word = append(strings.Fields(word), "")[0]
+		switch {
+		case Failed(check):
+			faults = append(faults, ResumeFault{kind, check, "status", "has status " + check.Status()})
+		case kind != DispositionCheck || word == "accepted" || check.Faulty("result"):
+		case word != "reframed" && word != "rejected":
+			faults = append(faults, ResumeFault{kind, check, "result", fmt.Sprintf("starts its result with %q, not with accepted, reframed or rejected", word)})
+		case !check.Has("evidence") && !check.Faulty("evidence"):
+			faults = append(faults, ResumeFault{kind, check, "result", "says " + word + " and gives no evidence"})
+		}
+	}
+	return faults
+}

@@ -1,0 +1,151 @@
+package bundle
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"strings"
+)
+
+// Facts is what the rules that look across files know about one file: a few keyed texts, packed into
+// one string. It holds no pointer and no position, so it costs the collector nothing and is cached as it is.
+type Facts string
+
+// Fact is one value of a field. Item is its index in a list, or Whole.
+type Fact struct {
+	Key, Text string
+	Item      int
+}
+
+// Whole is the Item of a value that is not in a list.
+const Whole = -1
+
+// The keys of facts that are not frontmatter fields.
+const (
+	factType = "#type"
+	factID   = "#id"
+	// factBroken marks a file whose frontmatter cannot be trusted.
+	factBroken = "#broken"
+	// factFaulty names a field that breaks its schema.
+	factFaulty = "#faulty"
+	// factWisk marks a record that only Wisk defines.
+	factWisk = "#wisk"
+
+	// FactLink is something in the body that may be a link into the tree.
+	FactLink = "#link"
+	// FactPath is the value of one of OKF's path fields.
+	FactPath = "#path"
+	// FactWikilink is something in the body that may be a [[wikilink]].
+	FactWikilink = "#wikilink"
+	// FactAnchors is the anchors that the body is sure to have, each between spaces.
+	FactAnchors = "#anchors"
+	// FactCitedLink and FactCitedCode are the true links and code spans of a type that cites its sources.
+	FactCitedLink = "#cited-link"
+	FactCitedCode = "#cited-code"
+	// FactIgnore is a rule named by a suppression comment.
+	FactIgnore = "#ignore"
+	// FactColumn, followed by a field's name, is the value of a column in one of the bundle's keys.
+	FactColumn = "#column "
+	// FactVerified marks a document with OKF's verified field.
+	FactVerified = "#verified"
+	// FactStaleAfter is OKF's stale_after.
+	FactStaleAfter = "#stale-after"
+)
+
+func appendFact(packed []byte, key string, item int, text string) []byte {
+	key = key[:min(len(key), math.MaxUint8)]
+	packed = append(append(packed, byte(len(key))), key...)
+	packed = binary.AppendUvarint(binary.AppendUvarint(packed, uint64(item+1)), uint64(len(text)))
+	return append(packed, text...)
+}
+
+func (f Facts) uvarint(at int) (value, next int) {
+	for shift := 0; ; shift, at = shift+7, at+1 {
+		value |= int(f[at]&0x7F) << shift
+		if f[at] < 0x80 {
+			return value, at + 1
+		}
+	}
+}
+
+func (f Facts) at(start int) (fact Fact, next int) {
+	keyEnd := start + 1 + int(f[start])
+	item, at := f.uvarint(keyEnd)
+	length, at := f.uvarint(at)
+	return Fact{Key: string(f[start+1 : keyEnd]), Text: string(f[at : at+length]), Item: item - 1}, at + length
+}
+
+// All yields every fact.
+func (f Facts) All() iter.Seq[Fact] {
+	return func(yield func(Fact) bool) {
+		for at := 0; at < len(f); {
+			var fact Fact
+			if fact, at = f.at(at); !yield(fact) {
+				return
+			}
+		}
+	}
+}
+
+// emptyList is the Text of the fact that stands for [], which differs from an absent list.
+const emptyList = "\x00"
+
+// Each yields the values of a key.
+func (f Facts) Each(key string) iter.Seq[Fact] {
+	return func(yield func(Fact) bool) {
+		for at := 0; at < len(f); {
+			var fact Fact
+			if fact, at = f.at(at); fact.Key == key && fact.Text != emptyList && !yield(fact) {
+				return
+			}
+		}
+	}
+}
+
+// Text returns the first value of a key, or "".
+func (f Facts) Text(key string) string {
+	for fact := range f.Each(key) {
+		return fact.Text
+	}
+	return ""
+}
+
+// Texts returns the values of a key.
+func (f Facts) Texts(key string) []string {
+	var texts []string
+	for fact := range f.Each(key) {
+		texts = append(texts, fact.Text)
+	}
+	return texts
+}
+
+// Has reports whether a key is set, if only to an empty list.
+func (f Facts) Has(key string) bool {
+	for fact := range f.All() {
+		if fact.Key == key {
+			return true
+		}
+	}
+	return false
+}
+
+// Holds reports whether a text is among the values of a key.
+func (f Facts) Holds(key, text string) bool {
+	for fact := range f.Each(key) {
+		if fact.Text == text {
+			return true
+		}
+	}
+	return false
+}
+
+// Faulty reports whether a field breaks its schema, in which case nothing should be concluded from it.
+func (f Facts) Faulty(key string) bool { return f.Holds(factFaulty, key) }
+
+// SurelyHasAnchor reports whether the body is known to have an anchor, without parsing it.
+func (f Facts) SurelyHasAnchor(anchor string) bool {
+	return !strings.Contains(anchor, " ") && strings.Contains(f.Text(FactAnchors), " "+anchor+" ")
+}
+
+// HasFaults reports whether any field breaks its schema.
+func (f Facts) HasFaults() bool { return f.Has(factFaulty) }

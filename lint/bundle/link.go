@@ -1,0 +1,51 @@
+package bundle
+
+import (
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// LinkTargets returns the paths that a link from a document may mean, the most likely first.
+// A path field without a leading slash may also be from the bundle's root, before OKF 0.3.
+func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
+	relative := source.Join(source.Parent(from), path)
+	var targets []string
+	switch {
+	case path == "":
+		return []string{from}
+	case path[0] == '/':
+		// OKF reads a leading slash from the bundle's root, and GitHub from the repository's.
+		targets = []string{source.Join(b.Root, "."+path), source.Join("." + path)}
+	case isField && !b.Lenient():
+		targets = []string{relative, source.Join(b.Root, path)}
+	default:
+		return []string{relative}
+	}
+	if !b.Wisk && !b.Files.Is(source.Join(b.Root, "index.md"), source.File) {
+		// The root may be only a folder that holds several unmarked bundles.
+		for dir := source.Parent(from); len(dir) > len(b.Root); dir = source.Parent(dir) {
+			if b.Files.Is(source.Join(dir, "index.md"), source.File) {
+				targets = append(targets, source.Join(dir, "./"+path))
+			}
+		}
+	}
+	return targets
+}
+
+// FollowLink returns the path that a link leads to. A managed or pruned file counts as there.
+func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exists bool) {
+	targets := b.LinkTargets(from, path, isField)
+	for _, target := range targets {
+		if b.Files.Exists(target) {
+			return target, true
+		}
+	}
+	for _, target := range targets {
+		isManaged := b.Wisk && !b.Declared.TracksSpecs && source.Within(target, b.Declared.SpecsFolder) && source.Base(b.Root) == "knowledge" && strings.HasPrefix(source.Base(source.Parent(b.Root)), ".")
+		if isManaged || b.index().untracked[target] != nil {
+			return target, true
+		}
+	}
+	return targets[0], false
+}

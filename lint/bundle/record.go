@@ -1,0 +1,143 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// The Wisk types that rules name.
+const (
+	LoopRun         = "LoopRun"
+	RunSpec         = "RunSpec"
+	RunGoal         = "RunGoal"
+	RunCheck        = "RunCheck"
+	RunEvidence     = "RunEvidence"
+	RunOutcome      = "RunOutcome"
+	RunSkillUse     = "RunSkillUse"
+	Handoff         = "Handoff"
+	Experience      = "Experience"
+	WikiEntry       = "WikiEntry"
+	AgentSkill      = "AgentSkill"
+	SkillProposal   = "SkillProposal"
+	SkillEvaluation = "SkillEvaluation"
+	SessionType     = "SessionType"
+)
+
+// Origin says where a record is known from.
+type Origin uint8
+
+// The values of Origin.
+const (
+	// Tracked records are the files under check. The others only answer references.
+	Tracked Origin = iota
+	Installed
+	Catalogued
+	// Pruned records were deleted with `wisk-lint allow`.
+	Pruned
+)
+
+// Record is one Markdown file of a bundle, reduced to its Facts. It never changes, so the sides of a change share it.
+type Record struct {
+	Facts
+	Path string
+	// Hash is the file's git object id; "" where nothing is compared or cached.
+	Hash string
+	Type string
+	// ID is the canonical id: the id field, or else the path in the bundle without its extension.
+	ID string
+	// Definition is the schema of a Wisk type in a Wisk bundle, else nil.
+	Definition *assets.Schema
+	Origin     Origin
+	// Broken records have no trustworthy fields. References to them resolve, and nothing else is concluded.
+	Broken bool
+	// HasID is false if ID comes from the path.
+	HasID bool
+	// IsWiskOnly marks a record that only Wisk defines.
+	IsWiskOnly bool
+	// HasBodyFacts is false if there are no links, anchors, suppressions or the like to look for.
+	HasBodyFacts bool
+}
+
+// NewRecord unpacks the facts of a file.
+func NewRecord(c *Context, file source.Entry, facts Facts) Record {
+	r := Record{Facts: facts, Path: file.Path, Hash: file.Hash}
+	for fact := range facts.All() {
+		if fact.Key[0] != '#' {
+			break // the fields come last
+		}
+		switch fact.Key {
+		case factType:
+			r.Type = fact.Text
+		case factID:
+			r.ID, r.HasID = fact.Text, true
+		case factBroken:
+			r.Broken = true
+		case factWisk:
+			r.IsWiskOnly = true
+		case factFaulty, FactAnchors:
+		default:
+			r.HasBodyFacts = true
+		}
+	}
+	if !r.HasID {
+		r.ID = withoutExtension(source.Relative(file.Path, c.Root))
+	}
+	if c.Wisk {
+		r.Definition = assets.Type(r.Type)
+	}
+	return r
+}
+
+// synthesize makes a record that has no file.
+func synthesize(c *Context, origin Origin, path, recordType, id string, fields map[string][]string) *Record {
+	packed := appendFact(appendFact(nil, factType, Whole, recordType), factID, Whole, id)
+	for key, texts := range fields {
+		for _, text := range texts {
+			packed = appendFact(packed, key, Whole, text)
+		}
+	}
+	record := NewRecord(c, source.Entry{Path: path}, Facts(packed))
+	record.Origin, record.Broken = origin, origin == Pruned
+	return &record
+}
+
+// IsMarkdown reports whether a path names a Markdown file.
+func IsMarkdown(path string) bool {
+	return len(path) >= len(".md") && strings.EqualFold(path[len(path)-len(".md"):], ".md")
+}
+
+func withoutExtension(path string) string { return path[:len(path)-len(".md")] }
+
+// IsReserved reports whether a path names an index or a log, which are never concepts.
+func IsReserved(path string) bool {
+	name := source.Base(path)
+	return name == "index.md" || name == "log.md"
+}
+
+// Status returns the record's status field.
+func (r *Record) Status() string { return r.Text("status") }
+
+// StatusIn reports whether the status is one of those given.
+func (r *Record) StatusIn(statuses ...string) bool { return slices.Contains(statuses, r.Status()) }
+
+// Time returns a timestamp field.
+func (r *Record) Time(key string) (time.Time, bool) { return schema.ParseTime(r.Text(key)) }
+
+// IsComponent reports whether the record is a part of a run.
+func (r *Record) IsComponent() bool { return r.Definition != nil && r.Definition.Traits.Component }
+
+// Name returns the last element of the id, which is enough to tell the parts of one run apart.
+func (r *Record) Name() string { return source.Base(r.ID) }
+
+// Identity is the same for a record wherever its file is moved; "" if it has no id.
+func (r *Record) Identity() string {
+	if !r.HasID {
+		return ""
+	}
+	return r.Type + " " + r.ID
+}

@@ -1,0 +1,179 @@
+package bundle
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Run is a LoopRun with what belongs to it.
+type Run struct {
+	*Record
+	// Components and Handoffs (those it created) are in record order.
+	Components, Handoffs []*Record
+	Closed, Open         bool
+	// Started is zero if the run gives no valid time.
+	Started time.Time
+	Pin     Pin
+	// unsure holds the types of which a record may belong to the run but cannot be read; "" is any type.
+	unsure []string
+}
+
+type runIndex struct {
+	all    []*Run
+	of     map[*Record]*Run
+	newest time.Time
+}
+
+func (b *Bundle) buildRuns() *runIndex {
+	records := b.OfType(LoopRun)
+	x := &runIndex{of: make(map[*Record]*Run, len(records))}
+	if !b.Wisk {
+		return x
+	}
+	x.all = parallel.Map(records, func(r *Record) *Run {
+		run := &Run{Record: r, Closed: r.StatusIn("closed"), Open: r.StatusIn("scaffold", "in_progress"), Pin: b.readPin(r)}
+		var known bool
+		if run.Started, known = r.Time("started_at"); !known {
+			run.Started, _ = r.Time("timestamp")
+		}
+		return run
+	})
+	for _, run := range x.all {
+		x.of[run.Record] = run
+		if run.Started.After(x.newest) {
+			x.newest = run.Started
+		}
+	}
+	members := slices.Concat(b.Records, b.prunedHandoffs())
+	var strayHandoffs bool
+	for i, run := range parallel.Map(members, func(r *Record) *Run { return x.of[b.owner(r)] }) {
+		switch r := members[i]; {
+		case r.Type == LoopRun:
+		case run == nil && (r.Broken || r.IsComponent()):
+			if run = x.of[b.likelyOwner(r)]; run != nil {
+				run.unsure = append(run.unsure, r.Type)
+			}
+			strayHandoffs = strayHandoffs || r.Broken && r.Origin == Tracked && !r.Has("created_by_run") && (r.Type == Handoff || r.Type == "" && source.Base(source.Parent(r.Path)) == "handoffs" && !isGuide(r.Path))
+		case run == nil && r.Type == Handoff:
+			for goal := range r.Each("goals") {
+				if run = x.of[b.owner(b.ByID(goal.Text, RunGoal))]; run != nil {
+					run.unsure = append(run.unsure, Handoff)
+				}
+			}
+		case run == nil:
+		case r.Broken:
+			run.unsure = append(run.unsure, r.Type)
+		case r.Type == Handoff:
+			run.Handoffs = append(run.Handoffs, r)
+		default:
+			run.Components = append(run.Components, r)
+		}
+	}
+	for i := 0; strayHandoffs && i < len(x.all); i++ {
+		x.all[i].unsure = append(x.all[i].unsure, Handoff)
+	}
+	return x
+}
+
+func (b *Bundle) prunedHandoffs() []*Record {
+	var handoffs []*Record
+	for _, r := range b.index().untracked {
+		if r.Origin == Pruned && r.Type == Handoff && b.ByID(r.ID, Handoff) == r {
+			handoffs = append(handoffs, r)
+		}
+	}
+	return handoffs
+}
+
+// owner returns the LoopRun that a record is, is a part of, or was created by.
+func (b *Bundle) owner(r *Record) *Record {
+	switch {
+	case r == nil || r.Type == LoopRun:
+		return r
+	case r.Type == Handoff || r.Broken && r.Has("created_by_run"):
+		return b.Follow(r, "created_by_run")
+	case r.IsComponent() || r.Broken && r.Type == "":
+		return b.Follow(r, "run")
+	default:
+		return nil
+	}
+}
+
+// likelyOwner guesses the run of a component that does not name one, from the run's slug in its id or file name.
+func (b *Bundle) likelyOwner(r *Record) *Record {
+	if run := b.runBySlug(source.Base(source.Parent(r.ID))); run != nil && r.HasID {
+		return run
+	}
+	for name := source.Base(r.Path); strings.Contains(name, "-"); {
+		name = name[:strings.LastIndexByte(name, '-')]
+		if run := b.runBySlug(name); run != nil {
+			return run
+		}
+	}
+	return nil
+}
+
+// Runs returns the readable runs, in record order.
+func (b *Bundle) Runs() []*Run { return b.runs().all }
+
+// RunOf returns the run that a record is, is a part of, or was created by; nil if there is none.
+func (b *Bundle) RunOf(r *Record) *Run { return b.runs().of[b.owner(r)] }
+
+// AgeInDays returns how long before the start of the newest run an instant lies, so that no clock is involved.
+func (b *Bundle) AgeInDays(instant time.Time) int {
+	if instant.IsZero() {
+		return 0
+	}
+	return max(int(b.runs().newest.Sub(instant).Hours()/24), 0)
+}
+
+// Parts yields the run's components of a type.
+func (r *Run) Parts(recordType string) iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		for _, part := range r.Components {
+			if part.Type == recordType && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// Outcome returns the run's last outcome, which is the one that Wisk reads; nil if it has none.
+func (r *Run) Outcome() (last *Record) {
+	for outcome := range r.Parts(RunOutcome) {
+		last = outcome
+	}
+	return last
+}
+
+// Unsure reports whether the run may have a record of the type that could not be read. Its absence then proves nothing.
+func (r *Run) Unsure(recordType string) bool {
+	return slices.Contains(r.unsure, recordType) || slices.Contains(r.unsure, "")
+}
+
+// Sealed reports whether a record has reached the state after which it must not change.
+func (b *Bundle) Sealed(r *Record) bool {
+	if r.Definition == nil || r.Broken {
+		return false
+	}
+	if r.IsComponent() {
+		run := b.owner(r)
+		return run != nil && run.StatusIn("closed")
+	}
+	return r.Definition.Traits.Sealed || r.StatusIn(r.Definition.Traits.SealedWhen...)
+}
+
+var guideNames = []string{"README", "AGENTS", "CLAUDE", "LICENSE", "CONTRIBUTING", "CHANGELOG"}
+
+func isGuide(path string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(source.Base(path)), ".")
+	return slices.Contains(guideNames, name)
+}
+
+// IsGuide reports whether the file is a README or the like, which is written for people and tools and not as a concept.
+func (f *File) IsGuide() bool { return isGuide(f.Path) }

@@ -1,0 +1,84 @@
+// Package schema validates frontmatter against JSON Schemas, and says where each fault stands.
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+)
+
+// absent reports whether Wisk takes a field for unset. Null in place of a list is not: it crashes the runtime.
+func absent(value *document.Value, field *assets.Schema) bool {
+	return value.Blank() && (value == nil || value.Kind != document.Null || !field.IsList())
+}
+
+// accepts interprets a built-in schema without building JSON values or errors. It only says yes or no:
+// jsonschema explains what it refuses, and a property test holds the two to the same verdict.
+func accepts(s *assets.Schema, v *document.Value, root *assets.Schema) bool {
+	if s == nil {
+		return true
+	}
+	jsonType := [...]string{document.Null: "null", document.Text: "string", document.List: "array", document.Map: "object"}[v.Kind]
+	if s.Type != nil && !slices.Contains(s.Type, jsonType) || s.Enum != nil && (v.Kind != document.Text || !slices.Contains(s.Enum, v.Text)) {
+		return false
+	}
+	switch v.Kind {
+	case document.Text:
+		return (s.Pattern == "" || compiledPattern(s.Pattern).MatchString(v.Text)) && (s.Format == "" || isTimestamp(v.Text))
+	case document.List:
+		return len(v.Items) >= s.MinItems && !slices.ContainsFunc(v.Items, func(item document.Value) bool { return s.Items != nil && !accepts(s.Items, &item, root) })
+	case document.Map:
+		return acceptsMapping(s, v, root)
+	default:
+		return true
+	}
+}
+
+func acceptsMapping(s *assets.Schema, v *document.Value, root *assets.Schema) bool {
+	for _, key := range s.Required {
+		if value := v.Get(key); value.Blank() && absent(value, root.Properties[key]) {
+			return false
+		}
+	}
+	for i := 0; i < len(v.Items) && s.Properties != nil; i++ {
+		value := &v.Items[i]
+		if field := s.Properties[value.Key]; field != nil && !absent(value, field) && !accepts(field, value, root) {
+			return false
+		}
+	}
+	holds := func(part *assets.Schema) bool { return accepts(part, v, root) }
+	for _, part := range s.AllOf {
+		if !holds(part) {
+			return false
+		}
+	}
+	switch {
+	case s.AnyOf != nil && !slices.ContainsFunc(s.AnyOf, holds):
+		return false
+	case s.If == nil:
+		return true
+	case holds(s.If):
+		return holds(s.Then)
+	default:
+		return holds(s.Else)
+	}
+}
+
+var patterns sync.Map
+
+func compiledPattern(pattern string) *regexp.Regexp {
+	compiled, known := patterns.Load(pattern)
+	if !known {
+		compiled, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return compiled.(*regexp.Regexp)
+}
+
+func isTimestamp(text string) bool {
+	_, valid := ParseTime(strings.TrimSpace(text))
+	return valid
+}

@@ -1,0 +1,280 @@
+package schema
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/sql"
+)
+
+// Declared is what a team says about its own types: in JSON Schemas, spec documents and SQL tables.
+type Declared struct {
+	// Digest changes whenever anything that was read does.
+	Digest string
+	// TracksSpecs is true if the repository keeps the bundle's spec documents itself.
+	TracksSpecs bool
+	// RequiresSpecs is true if the config demands a spec document for every type.
+	RequiresSpecs bool
+	// SpecsFolder is where spec documents are looked for, and KeysFile where keys are.
+	SpecsFolder, KeysFile string
+	// Keys are the tables of the bundle's okf.schema.sql.
+	Keys []sql.Table
+	// KeyColumns are the fields of each type that those keys compare.
+	KeyColumns map[string][]string
+	// Unread are the parts of SQL files that could not be understood, by path.
+	Unread map[string]*sql.Error
+
+	schemas map[string]configured
+	specs   map[string]*spec // by slug
+}
+
+type configured struct {
+	path   string
+	schema *jsonschema.Schema
+}
+
+// spec is a type's spec document and the table beside it.
+type spec struct {
+	path, tablePath string
+	required        []string
+	tables          []sql.Table
+}
+
+type loader struct {
+	files  *source.Snapshot
+	digest hash.Hash
+}
+
+func (l loader) read(path string) (string, error) {
+	text, err := l.files.ReadPath(path)
+	fmt.Fprintf(l.digest, "%s %d %s", path, len(text), text)
+	return text, err
+}
+
+// Sources says where a bundle's declarations are.
+type Sources struct {
+	Root string
+	// SpecsFolder is the configured folder of spec documents; "" for "specs" beside the bundle.
+	SpecsFolder string
+	// Schemas maps a type to the path of its JSON Schema.
+	Schemas map[string]string
+}
+
+// LoadDeclared reads a bundle's declarations. The error is that of a configured schema that cannot be used.
+func LoadDeclared(files *source.Snapshot, from Sources) (*Declared, error) {
+	l := loader{files, sha256.New()}
+	d := &Declared{
+		SpecsFolder: from.SpecsFolder, RequiresSpecs: from.SpecsFolder != "", KeyColumns: map[string][]string{}, KeysFile: source.Join(from.Root, "okf.schema.sql"),
+		Unread: map[string]*sql.Error{}, schemas: map[string]configured{}, specs: map[string]*spec{},
+	}
+	if d.SpecsFolder == "" {
+		d.SpecsFolder = source.Join(source.Parent(from.Root), "specs")
+	}
+	d.loadSpecs(l, from.SpecsFolder != "")
+	if files.Is(d.KeysFile, source.File) {
+		d.Keys = d.loadSQL(l, d.KeysFile)
+	}
+	for _, table := range d.Keys {
+		for _, key := range table.Keys {
+			d.KeyColumns[table.Name] = append(d.KeyColumns[table.Name], key.Columns...)
+			d.KeyColumns[key.Table] = append(d.KeyColumns[key.Table], key.Targets...)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(from.Schemas)) {
+		fmt.Fprintln(l.digest, name)
+		compiled, err := CompileFile(from.Schemas[name], l.read)
+		if err != nil {
+			return nil, fmt.Errorf("the schema of %s: %w", name, err)
+		}
+		d.schemas[name] = configured{from.Schemas[name], compiled}
+	}
+	d.Digest = fmt.Sprintf("%x %t %t", l.digest.Sum(nil), d.TracksSpecs, d.RequiresSpecs)
+	return d, nil
+}
+
+// CompileFile compiles a JSON Schema, written as JSON or YAML, whose $refs stay inside the repository.
+func CompileFile(path string, read func(path string) (string, error)) (compiled *jsonschema.Schema, err error) {
+	defer func() {
+		// jsonschema panics on some malformed schemas.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s is not a usable JSON Schema: %v", path, cause)
+		}
+	}()
+	// The extra folder shows a path that climbs out: URL resolution would silently stop it at the root.
+	const root = "/repository/"
+	compiled, err = NewCompiler(func(address *url.URL) (string, error) {
+		name, inside := strings.CutPrefix(address.Path, root)
+		if address.Scheme != "tree" || !inside {
+			return "", fmt.Errorf("the $ref to %s leaves the repository", strings.TrimPrefix(address.String(), "tree://"))
+		}
+		text, err := read(name)
+		if text = strings.TrimPrefix(text, source.BOM); err != nil || json.Valid([]byte(text)) {
+			return text, err
+		}
+		value, problem := document.ParseYAML(text)
+		if problem != nil {
+			return "", fmt.Errorf("%s:%d: %s", name, source.NewLines(text).Position(problem.Span.Start).Line, problem.Message)
+		}
+		encoded, err := json.Marshal(Typed(value))
+		return string(encoded), err
+	}).Compile((&url.URL{Scheme: "tree", Path: root + path}).String())
+	if err != nil {
+		return nil, fmt.Errorf("%s", strings.NewReplacer("tree://"+root, "", "jsonschema: ", "", "jsonschema ", "").Replace(err.Error()))
+	}
+	return compiled, nil
+}
+
+func (d *Declared) loadSpecs(l loader, configured bool) {
+	describesOwn, describesWisk := false, false
+	for _, entry := range l.files.List(d.SpecsFolder) {
+		slug, isMarkdown := strings.CutSuffix(source.Base(entry.Path), ".md")
+		if !isMarkdown || entry.Kind != source.File {
+			continue
+		}
+		s := &spec{path: entry.Path, tablePath: source.Join(d.SpecsFolder, slug+".schema.sql")}
+		doc := document.Load(l.read(entry.Path))
+		isBuiltIn := slices.ContainsFunc(assets.TypeNames(), func(name string) bool { return strings.EqualFold(name, slug) })
+		hasTable := l.files.Is(s.tablePath, source.File)
+		isSpec := doc.Front.Get("type").String() == "ConceptSpecification" || hasTable
+		describesOwn, describesWisk = describesOwn || isSpec, describesWisk || isSpec && isBuiltIn
+		s.required = requiredFields(doc)
+		if hasTable {
+			s.tables = d.loadSQL(l, s.tablePath)
+		}
+		d.specs[slug] = s
+	}
+	// A consumer may force one spec of its own past .wisk/.gitignore, and still rely on the managed ones.
+	underWisk := strings.HasPrefix(source.Base(source.Parent(d.SpecsFolder)), ".wi")
+	if d.TracksSpecs = configured || describesWisk || describesOwn && !underWisk; !d.TracksSpecs && !describesOwn {
+		clear(d.specs) // some other "specs" folder
+	}
+}
+
+func (d *Declared) loadSQL(l loader, path string) []sql.Table {
+	text, err := l.read(path)
+	if err != nil {
+		d.Unread[path] = &sql.Error{Message: err.Error()}
+		return nil
+	}
+	tables, unread := sql.Parse(text)
+	if unread != nil {
+		d.Unread[path] = unread
+	}
+	return tables
+}
+
+// requiredFields reads the list or table under a spec document's "Required ..." heading.
+func requiredFields(doc *document.Document) []string {
+	if !strings.Contains(strings.ToLower(doc.Body()), "required f") {
+		return nil
+	}
+	var fields []string
+	headings := doc.Markdown().Headings
+	for i, heading := range headings {
+		if title := strings.ToLower(heading.Text); !slices.Contains([]string{"required fields", "required frontmatter", "required frontmatter fields"}, title) {
+			continue
+		}
+		end := len(doc.Text)
+		if i+1 < len(headings) {
+			end = headings[i+1].Span.Start
+		}
+		inTable := false
+		for line := range strings.Lines(doc.Text[heading.Span.End:end]) {
+			cell, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "|"), "|")
+			switch {
+			case strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t\r\n") == "":
+				inTable = true
+			case inTable && strings.Contains(line, "|"):
+				fields = append(fields, strings.Trim(cell, " \t`*"))
+			case strings.HasPrefix(line, "- `") || strings.HasPrefix(line, "* `"):
+				name, _, _ := strings.Cut(line[len("- `"):], "`")
+				fields = append(fields, name)
+			default:
+				inTable = false
+			}
+		}
+	}
+	return slices.DeleteFunc(fields, func(name string) bool { return name == "" })
+}
+
+// TypeSlug returns the name, without ".md", of a type's spec document.
+func TypeSlug(recordType string) string {
+	slug := strings.Map(func(r rune) rune {
+		switch r = unicode.ToLower(r); {
+		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9':
+			return r
+		case r == '-' || r == '/' || unicode.IsSpace(r):
+			return ' '
+		default:
+			return -1
+		}
+	}, norm.NFKD.String(recordType))
+	return strings.Join(strings.Fields(slug), "-")
+}
+
+// HasSpec reports whether a type has a spec document.
+func (d *Declared) HasSpec(recordType string) bool {
+	return len(d.specs) > 0 && d.specs[TypeSlug(recordType)] != nil
+}
+
+// Knows reports whether the team has declared a type of its own by exactly that name.
+func (d *Declared) Knows(recordType string) bool {
+	sameSlug := func(name string) bool { return strings.ToLower(name) == TypeSlug(recordType) }
+	return d.schemas[recordType].schema != nil || d.HasSpec(recordType) && !slices.ContainsFunc(assets.TypeNames(), sameSlug)
+}
+
+// Breach is a violation of a declaration, with the file that declares it.
+type Breach struct {
+	Violation
+	DeclaredIn string
+}
+
+// Check validates frontmatter against its type's JSON Schema and, unless the type is built in, its spec and table.
+func (d *Declared) Check(recordType string, builtIn bool, front *document.Value) []Breach {
+	var breaches []Breach
+	if c := d.schemas[recordType]; c.schema != nil {
+		for _, violation := range validateEitherWay(c.schema, front) {
+			breaches = append(breaches, Breach{violation, c.path})
+		}
+	}
+	if builtIn || !d.HasSpec(recordType) {
+		return breaches
+	}
+	s := d.specs[TypeSlug(recordType)]
+	required := map[string]string{}
+	for _, table := range s.tables {
+		if len(s.tables) > 1 && !strings.EqualFold(table.Name, recordType) {
+			continue
+		}
+		for _, column := range table.Columns {
+			if column.NotNull {
+				required[column.Name] = s.tablePath
+			}
+			if bad, expected := misfit(column.Type, front.Get(column.Name)); bad != nil {
+				breaches = append(breaches, Breach{Violation{Path: []string{column.Name}, Value: bad, Message: "its column takes " + expected}, s.tablePath})
+			}
+		}
+	}
+	for _, key := range s.required {
+		required[key] = s.path
+	}
+	for _, key := range slices.Sorted(maps.Keys(required)) {
+		if front.Get(key).Blank() {
+			breaches = append(breaches, Breach{Violation{Value: front, Missing: key}, required[key]})
+		}
+	}
+	return breaches
+}
