@@ -1,0 +1,145 @@
+package gitx
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// index is the staging area as a source.Store.
+type index struct {
+	treeStore
+	*indexFile
+	unmerged []string
+}
+
+func (r *Repository) readIndex() (*index, error) {
+	file, err := r.readIndexFile(r.indexFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = &indexFile{}, nil
+	}
+	if err == nil && strings.Trim(string(file.shared), "\x00") != "" {
+		var shared *indexFile
+		if shared, err = r.readIndexFile(filepath.Join(r.GitDir, "sharedindex."+file.shared.String())); err == nil {
+			err = file.join(shared)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read git's index: %w; `git status` says more, and `git read-tree HEAD` makes a new one", err)
+	}
+	x := &index{treeStore: treeStore{r}, indexFile: file}
+	for i := range file.entries {
+		if entry := &file.entries[i]; entry.stage != 0 {
+			x.unmerged = append(x.unmerged, entry.Path)
+		}
+	}
+	x.unmerged = slices.Compact(x.unmerged)
+	return x, nil
+}
+
+func (r *Repository) readIndexFile(path string) (*indexFile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	hasher := r.newHash()
+	end := max(len(data)-hasher.Size(), 0)
+	intact := make(chan bool, 1)
+	go func() {
+		stated := string(data[end:])
+		if skipped := strings.Trim(stated, "\x00") == ""; skipped {
+			intact <- true
+			return
+		}
+		hasher.Write(data[:end])
+		intact <- string(hasher.Sum(nil)) == stated
+	}()
+	file, err := parseIndex(unsafe.String(unsafe.SliceData(data), len(data)), len(data)-end) // data is never written again
+	if !<-intact {
+		return nil, errIndexDamaged
+	}
+	return file, err
+}
+
+// Staged returns the files that the next commit will have.
+func (r *Repository) Staged() (*source.Snapshot, error) {
+	x, err := r.index()
+	if err != nil {
+		return nil, err
+	}
+	// A folder that is unchanged in the index need not be inflated from its tree object.
+	for path, hash := range x.trees {
+		if below := x.below(path); len(below) > 0 && below[0].Path != path+"/" {
+			r.listings.LoadOrStore(source.Entry{Path: path, Hash: hash, Kind: source.Dir}, sync.OnceValues(func() ([]source.Entry, error) { return x.children(path, isStaged), nil }))
+		}
+	}
+	return source.New(x, x.trees[""]), nil
+}
+
+func isStaged(entry *indexEntry) bool { return !entry.intentToAdd }
+
+// List implements source.Store.
+func (x *index) List(dir source.Entry) ([]source.Entry, error) {
+	if dir.Hash != "" {
+		return x.treeStore.List(dir)
+	}
+	return x.children(dir.Path, isStaged), nil
+}
+
+func withPrefix(entries []indexEntry, prefix string) []indexEntry {
+	entries = entries[sort.Search(len(entries), func(i int) bool { return entries[i].Path >= prefix }):]
+	return entries[:sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].Path, prefix) })]
+}
+
+func (x *index) below(dir string) []indexEntry {
+	return withPrefix(x.entries, strings.TrimPrefix(dir+"/", "/"))
+}
+
+// children lists a folder from the entries that pass a test.
+func (x *index) children(dir string, include func(*indexEntry) bool) []source.Entry {
+	nameStart := len(strings.TrimPrefix(dir+"/", "/"))
+	var children []source.Entry
+	for rest := x.below(dir); len(rest) > 0; {
+		child, group := rest[0].Entry, rest[:1]
+		if slash := strings.IndexByte(child.Path[nameStart:], '/'); slash >= 0 {
+			path := child.Path[:nameStart+slash]
+			if group = withPrefix(rest, path+"/"); len(group) == 0 {
+				group = rest[:1] // out of order, in a damaged index
+			}
+			if child.Path != path+"/" {
+				child.Hash = x.trees[path]
+			}
+			child.Path, child.Kind = path, source.Dir
+		} else if len(children) == cap(children) {
+			children = slices.Grow(children, min(len(rest), 16*len(children)))
+		}
+		included := false
+		for i := 0; i < len(group) && !included; i++ {
+			included = include(&group[i])
+		}
+		if included && len(child.Path) > nameStart {
+			children = append(children, child)
+		}
+		rest = rest[len(group):]
+	}
+	source.SortEntries(children)
+	return slices.CompactFunc(children, func(a, b source.Entry) bool { return a.Path == b.Path })
+}
+
+// tracks reports whether the index has a file, or anything in a folder.
+func (x *index) tracks(entry source.Entry) bool {
+	if entry.Kind == source.Dir {
+		return len(x.below(entry.Path)) > 0
+	}
+	matches := withPrefix(x.entries, entry.Path)
+	return len(matches) > 0 && matches[0].Path == entry.Path
+}

@@ -1,0 +1,145 @@
+package gitx
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+var errNoGit = errors.New("needs the git program, which is not on PATH; install git")
+
+// program reads a repository through the git program.
+type program struct {
+	repository *Repository
+	// neededFor completes "this repository ...", if go-git cannot read it.
+	neededFor string
+
+	mu      sync.Mutex
+	batch   *exec.Cmd
+	queries io.WriteCloser
+	answers *bufio.Reader
+}
+
+func (p *program) command(arguments ...string) (*exec.Cmd, error) {
+	path, err := exec.LookPath("git")
+	if err != nil && p.neededFor != "" {
+		return nil, fmt.Errorf("this repository %s, and reading it %w", p.neededFor, errNoGit)
+	} else if err != nil {
+		return nil, fmt.Errorf("this %w", errNoGit)
+	}
+	// No hook, monitor or maintenance task of the checked repository may run.
+	safe := []string{"--git-dir=" + p.repository.GitDir, "--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false", "-c", "gc.auto=0"}
+	command := exec.Command(path, append(safe, arguments...)...)
+	command.Dir, command.Env = p.repository.Root, append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return command, nil
+}
+
+func (p *program) run(arguments ...string) (string, error) {
+	command, err := p.command(arguments...)
+	if err != nil {
+		return "", err
+	}
+	output, err := command.Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed && len(exit.Stderr) > 0 {
+		err = fmt.Errorf("git %s: %s", arguments[0], strings.Join(strings.Fields(string(exit.Stderr)), " "))
+	}
+	return strings.TrimSpace(string(output)), err
+}
+
+func (p *program) resolve(revision string) (ID, error) {
+	output, err := p.run("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+	if _, silent := errors.AsType[*exec.ExitError](err); silent {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	if id, valid := p.repository.parseID(output); valid {
+		return id, nil
+	}
+	return "", nil
+}
+
+func (p *program) object(id ID, limit int64) (kind, content string, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.startBatch(); err != nil {
+		return "", "", err
+	}
+	fmt.Fprintln(p.queries, id)
+	header, err := p.answers.ReadString('\n')
+	if err != nil {
+		p.stopBatch()
+		return "", "", errors.New("git cannot read it")
+	}
+	var name string
+	var size int64
+	if _, err := fmt.Sscan(header, &name, &kind, &size); err != nil {
+		return "", "", ErrMissingObject
+	}
+	if size > limit {
+		p.stopBatch()
+		return "", "", source.ErrTooLarge
+	}
+	if content, err = readString(p.answers, size+1); err != nil {
+		p.stopBatch()
+		return "", "", err
+	}
+	return kind, content[:size], nil
+}
+
+func (p *program) startBatch() error {
+	if p.batch != nil {
+		return nil
+	}
+	batch, err := p.command("cat-file", "--batch")
+	if err != nil {
+		return err
+	}
+	if p.queries, err = batch.StdinPipe(); err != nil {
+		return err
+	}
+	answers, err := batch.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := batch.Start(); err != nil {
+		return err
+	}
+	p.batch, p.answers = batch, bufio.NewReader(answers)
+	return nil
+}
+
+func (p *program) stopBatch() {
+	if p.batch != nil {
+		_, _ = p.batch.Process.Kill(), p.batch.Wait() // it holds no lock, and has nothing to finish
+		p.batch = nil
+	}
+}
+
+func (p *program) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopBatch()
+}
+
+// Fetch brings one commit from origin. Only a shallow clone is fetched into shallowly: that would cut a full one short.
+func (r *Repository) Fetch(commit string) error {
+	if _, valid := r.parseID(commit); !valid {
+		return fmt.Errorf("%q is not a commit id", commit)
+	}
+	arguments := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}
+	if len(r.shallow()) > 0 {
+		arguments = append(arguments, "--depth=1")
+	}
+	_, err := r.program.run(append(arguments, "--end-of-options", "origin", commit)...)
+	r.objects.close() // so that the new pack is seen
+	r.shallow = sync.OnceValue(r.readShallow)
+	return err
+}

@@ -1,0 +1,203 @@
+// Package gitx makes snapshots of a git repository's commits, index and working tree.
+//
+// It reads with go-git's plumbing, and turns to the git program only for what that cannot read.
+// go-git's porcelain is avoided: it refuses many ordinary repositories, and silently misreads others.
+package gitx
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// ErrNotRepository is returned by Open for a folder outside git.
+var ErrNotRepository = errors.New("not in a git repository")
+
+// Repository is safe for concurrent use.
+type Repository struct {
+	// Root is the top of the working tree.
+	Root string
+	// GitDir holds this working tree's HEAD and index; commonDir, what it shares with others.
+	GitDir    string
+	commonDir string
+	indexFile string
+	config    *config.Config
+	newHash   func() hash.Hash
+
+	objects objectReader
+	refs    revisionResolver
+	program *program
+
+	index     func() (*index, error)
+	shallow   func() map[ID]bool
+	listings  sync.Map // source.Entry of a folder to func() ([]source.Entry, error)
+	commits   sync.Map // ID to *commit
+	snapshots sync.Map // tree ID to *source.Snapshot
+}
+
+// Open finds the repository that holds a folder. The variables that git sets for a hook are honoured
+// if that is also the repository of the current folder.
+func Open(dir string) (*Repository, error) {
+	root, gitDir := discover(dir)
+	current, _ := os.Getwd() // without one, the environment is not honoured
+	currentRoot, currentGitDir := discover(current)
+	ownsEnvironment := currentGitDir == gitDir
+	if named := os.Getenv("GIT_DIR"); named != "" && ownsEnvironment {
+		named = realPath(absolute(current, named))
+		if workTree := os.Getenv("GIT_WORK_TREE"); workTree != "" {
+			root, gitDir = realPath(absolute(current, workTree)), named
+		} else if named != currentGitDir && isGitDir(named) {
+			root, gitDir = realPath(current), named
+		} else {
+			root = currentRoot
+		}
+	}
+	if gitDir == "" {
+		return nil, ErrNotRepository
+	}
+	if !isGitDir(gitDir) {
+		return nil, fmt.Errorf("%s is not a git directory; if this working tree was moved, run `git worktree repair`", gitDir)
+	}
+	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), newHash: sha1.New}
+	if common := readLine(filepath.Join(gitDir, "commondir")); common != "" {
+		r.commonDir = absolute(gitDir, common)
+	}
+	if named := os.Getenv("GIT_INDEX_FILE"); named != "" && ownsEnvironment {
+		r.indexFile = absolute(root, named)
+	}
+	r.index, r.shallow = sync.OnceValues(r.readIndex), sync.OnceValue(r.readShallow)
+	r.chooseBackends()
+	return r, nil
+}
+
+func discover(dir string) (root, gitDir string) {
+	for dir = realPath(dir); ; dir = filepath.Dir(dir) {
+		dotGit := filepath.Join(dir, ".git")
+		if target, isLink := strings.CutPrefix(readLine(dotGit), "gitdir: "); isLink {
+			return dir, realPath(absolute(dir, target))
+		}
+		if isGitDir(dotGit) {
+			return dir, realPath(dotGit)
+		}
+		if isGitDir(dir) && exists(filepath.Join(dir, "objects")) && filepath.Base(dir) != ".git" {
+			return dir, dir // bare
+		}
+		if dir == filepath.Dir(dir) {
+			return "", ""
+		}
+	}
+}
+
+// harmlessExtensions change nothing about how objects and refs are read here.
+var harmlessExtensions = []string{"noop", "noop-v1", "worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects", "submodulepathconfig"}
+
+// chooseBackends does the format check that go-git's plumbing leaves out. Without it, reftable would look like an unborn HEAD.
+func (r *Repository) chooseBackends() {
+	r.program = &program{repository: r}
+	r.objects, r.refs = newNativeObjects(r), nativeRefs{r}
+	var err error
+	if r.config, err = readConfig(filepath.Join(r.commonDir, "config")); err != nil {
+		r.objects, r.refs, r.program.neededFor = r.program, r.program, "has a config file that go-git cannot parse"
+		if format, _ := r.program.run("rev-parse", "--show-object-format"); format == "sha256" {
+			r.newHash = sha256.New
+		}
+	}
+	for _, extension := range r.config.Section("extensions").Options {
+		switch name, value := strings.ToLower(extension.Key), strings.ToLower(extension.Value); {
+		case slices.Contains(harmlessExtensions, name), value == "sha1", value == "files":
+		case name == "refstorage":
+			r.refs, r.program.neededFor = r.program, "keeps its refs in "+value
+		case name == "objectformat" && value == "sha256":
+			r.objects, r.refs, r.newHash, r.program.neededFor = r.program, r.program, sha256.New, "uses SHA-256"
+		default:
+			r.objects, r.refs, r.program.neededFor = r.program, r.program, "uses extensions."+extension.Key
+		}
+	}
+}
+
+// readConfig always returns a config: an empty one for a missing file, and what was read so far for a broken one.
+func readConfig(path string) (*config.Config, error) {
+	parsed := config.New()
+	data, _ := os.ReadFile(path)
+	return parsed, config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(source.BOM)))).Decode(parsed)
+}
+
+// Close ends the git process, if one was started, and closes the packs.
+func (r *Repository) Close() {
+	r.objects.close()
+	r.program.close()
+}
+
+// CacheDir is where results may be kept between runs.
+func (r *Repository) CacheDir() string { return filepath.Join(r.GitDir, "wisk-lint") }
+
+func (r *Repository) hashObject(kind, content string) string {
+	hasher := r.newHash()
+	var header [32]byte
+	hasher.Write(append(strconv.AppendInt(append(append(header[:0], kind...), ' '), int64(len(content)), 10), 0))
+	hasher.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // a hash never writes to its input
+	return string(hasher.Sum(header[:0]))
+}
+
+func isGitDir(dir string) bool {
+	return exists(filepath.Join(dir, "HEAD")) && (exists(filepath.Join(dir, "refs")) || exists(filepath.Join(dir, "commondir")))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// readText returns the text of one of git's optional files; "" if there is none.
+func readText(path string) string {
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func readLine(path string) string {
+	line, _, _ := strings.Cut(readText(path), "\n")
+	return strings.TrimSpace(line)
+}
+
+// readString reads a stream of known size into a string without a second copy.
+func readString(from io.Reader, size int64) (string, error) {
+	data := make([]byte, size)
+	if _, err := io.ReadFull(from, data); err != nil {
+		return "", err
+	}
+	return unsafe.String(unsafe.SliceData(data), len(data)), nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}

@@ -1,0 +1,234 @@
+package gitx
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+func (r *Repository) sides(current *source.Snapshot, stored bool) *source.Sides {
+	sides := &source.Sides{
+		New:  current,
+		Disk: source.New(source.Disk{Root: r.Root}, ""),
+		Hash: func(text string) string { return r.hashObject("blob", text) },
+		AtCommit: func(name string) *source.Snapshot {
+			// The name comes from a document: it must be a plain id, and must not start a fetch.
+			if name == "" || strings.Trim(strings.ToLower(name), "0123456789abcdef") != "" {
+				return nil
+			}
+			if id, err := r.refs.resolve(name); id == "" || err != nil || r.isPartialClone() && !r.hasLocally(id) {
+				return nil
+			}
+			id, err := r.lookUp(name)
+			if err != nil {
+				return nil
+			}
+			files, _ := r.Commit(id) // lookUp has read it
+			return files
+		},
+	}
+	if stored {
+		sides.Verify = func(file source.Entry) error {
+			if _, err := r.readBlob(file); !errors.Is(err, source.ErrTooLarge) {
+				return err
+			}
+			return nil
+		}
+	}
+	return sides
+}
+
+func (r *Repository) hasLocally(id ID) bool {
+	objects, native := r.objects.(*nativeObjects)
+	return native && len(objects.withPrefix(id.String())) > 0
+}
+
+// Whole returns the sides for checking all of a commit, or of the working tree if head is "".
+func (r *Repository) Whole(head ID) (*source.Sides, error) {
+	if head == "" {
+		return r.sides(r.Worktree(), false), nil
+	}
+	files, err := r.Commit(head)
+	return r.sides(files, true), err
+}
+
+// Between returns the sides for what head, or the working tree if that is "", changes against base itself.
+// An empty base is the empty tree.
+func (r *Repository) Between(base, head ID) (*source.Sides, error) {
+	sides, err := r.Whole(head)
+	if err != nil {
+		return nil, err
+	}
+	sides.Published, err = r.Commit(base)
+	sides.Old = []*source.Snapshot{sides.Published}
+	return sides, err
+}
+
+// Branch returns the sides for what head, or the working tree if that is "", has changed since it left base.
+func (r *Repository) Branch(base, head ID) (*source.Sides, error) {
+	tips := []ID{head}
+	if head == "" {
+		var err error
+		if tips, err = r.parentsOfNextCommit(); err != nil {
+			return nil, err
+		} else if len(tips) == 0 {
+			return nil, errors.New("there is no commit yet to find a merge base from; use --staged")
+		}
+	}
+	fork, err := r.MergeBase(base, tips...)
+	if err != nil {
+		return nil, err
+	}
+	return r.Between(fork, head)
+}
+
+// OfCommit returns the sides for what a commit changed against its first parent.
+func (r *Repository) OfCommit(id ID) (*source.Sides, error) {
+	parents, err := r.Parents(id)
+	if err != nil {
+		return nil, err
+	}
+	return r.Between(append(slices.Clip(parents), "")[0], id)
+}
+
+// Pushed returns the sides for a push that moves a branch other than the default one from before to head.
+// Only what the default branch has is protected.
+func (r *Repository) Pushed(before, head ID) (*source.Sides, error) {
+	sides, err := r.Between(before, head)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.protectPublished(sides, []ID{head}, []ID{before}); err != nil {
+		return nil, err
+	}
+	// What the branch took in from the default branch, by a merge or a rebase, is not its doing.
+	if !slices.Contains(sides.Old, sides.Published) {
+		sides.Old = append(sides.Old, sides.Published)
+	}
+	return sides, nil
+}
+
+// NextCommit returns the sides for what committing the index would change.
+func (r *Repository) NextCommit() (*source.Sides, error) {
+	staged, err := r.Staged()
+	if err != nil {
+		return nil, err
+	}
+	parents, err := r.parentsOfNextCommit()
+	if err != nil {
+		return nil, err
+	}
+	x, _ := r.index() // Staged has read it
+	sides := r.sides(staged, true)
+	sides.Unmerged = x.unmerged
+	if len(parents) == 0 {
+		sides.Published = source.Empty()
+		sides.Old = []*source.Snapshot{sides.Published}
+		return sides, nil
+	}
+	tips := parents
+	if replayed := r.replayedCommit(); replayed != "" {
+		parents = append(slices.Clip(parents), replayed)
+	}
+	for _, parent := range parents {
+		files, err := r.Commit(parent)
+		if err != nil {
+			return nil, err
+		}
+		sides.Old = append(sides.Old, files)
+	}
+	sides.Published = sides.Old[0]
+	return sides, r.protectPublished(sides, tips, parents)
+}
+
+// parentsOfNextCommit returns HEAD, and whatever is being merged or squashed into it.
+func (r *Repository) parentsOfNextCommit() ([]ID, error) {
+	head, err := r.Head()
+	if head == "" || err != nil {
+		return nil, err
+	}
+	names := strings.Fields(readText(filepath.Join(r.GitDir, "MERGE_HEAD")))
+	// Before a clean merge is committed there is no MERGE_HEAD yet, only these variables.
+	for _, variable := range os.Environ() {
+		if name, merged := strings.CutPrefix(variable, "GITHEAD_"); merged {
+			name, _, _ = strings.Cut(name, "=")
+			names = append(names, name)
+		}
+	}
+	if _, log, squashing := strings.Cut(readText(filepath.Join(r.GitDir, "SQUASH_MSG")), "\ncommit "); squashing {
+		names = append(names, append(strings.Fields(log), "")[0])
+	}
+	parents := []ID{head}
+	for _, name := range names {
+		if id, valid := r.parseID(name); valid && !slices.Contains(parents, id) {
+			parents = append(parents, id)
+		}
+	}
+	return parents, nil
+}
+
+// replayedCommit returns the commit at which a rebase has stopped, or "".
+func (r *Repository) replayedCommit() ID {
+	if !exists(filepath.Join(r.GitDir, "rebase-merge")) && !exists(filepath.Join(r.GitDir, "rebase-apply")) {
+		return ""
+	}
+	id, _ := r.lookUp("REBASE_HEAD") // without it, more is reported and not less
+	return id
+}
+
+// protectPublished sets the history that a change may not touch: the merge base of its tips with the default branch.
+// Without one, that stays the first old side.
+func (r *Repository) protectPublished(sides *source.Sides, tips, parents []ID) error {
+	published, doubt, err := r.defaultBranch()
+	if err != nil {
+		return err
+	}
+	if published != "" {
+		fork, err := r.MergeBase(published, tips...)
+		if errors.Is(err, ErrNoMergeBase) {
+			published, doubt = "", "this clone has no merge base with the remote's default branch"
+		} else if err != nil {
+			return err
+		} else if sides.Published, err = r.Commit(fork); err != nil {
+			return err
+		}
+	}
+	if sides.Doubt = doubt; published == "" {
+		published = parents[0]
+	}
+	for _, parent := range parents {
+		fork, err := r.MergeBase(published, parent)
+		if fork == parent || errors.Is(err, ErrNoMergeBase) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		from, _ := r.Commit(fork) // MergeBase has read both
+		to, _ := r.Commit(parent)
+		sides.Inherited = append(sides.Inherited, source.Step{From: from, To: to})
+	}
+	return nil
+}
+
+// defaultBranch returns the tip of the remote's default branch. If there is a remote and no such tip, doubt says so.
+func (r *Repository) defaultBranch() (tip ID, doubt string, err error) {
+	remotes := r.config.Section("remote")
+	remote := "origin"
+	if !remotes.HasSubsection(remote) && len(remotes.Subsections) > 0 {
+		remote = remotes.Subsections[0].Name
+	}
+	for _, branch := range []string{"HEAD", "main", "master"} {
+		if tip, err = r.lookUp("refs/remotes/" + remote + "/" + branch); tip != "" || err != nil {
+			return tip, "", err
+		}
+	}
+	if len(remotes.Subsections) > 0 {
+		doubt = fmt.Sprintf("the default branch of %s has not been fetched", remote)
+	}
+	return "", doubt, nil
+}
