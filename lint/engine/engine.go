@@ -1,0 +1,188 @@
+// Package engine runs the rules over the sides of a check, and tells new findings from old ones.
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/baseline"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/cache"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Request is one check.
+type Request struct {
+	Sides *source.Sides
+	Rules lint.Rules
+	// Paths narrow the report. DefaultRoots are the bundles to check if neither Paths nor the config names any.
+	Paths, DefaultRoots []string
+	// All reports old findings too. WantWhole and WantEvents ask for those parts of the result.
+	All, WantWhole, WantEvents bool
+	// WithoutBaseline reports the findings that the baseline accepts.
+	WithoutBaseline bool
+	Cache           cache.Cache
+	Now             time.Time
+	Progress        *Progress
+}
+
+// Progress counts documents, for another goroutine to show.
+type Progress struct{ Done, Total atomic.Int64 }
+
+// Outcome is a result, with what the commands that write files need beside it.
+type Outcome struct {
+	lint.Result
+	// Findings are the reported findings, before those with one cause are folded together.
+	Findings []lint.Finding
+	Baseline *baseline.Baseline
+	// Unneeded are the entries of the baseline that accept nothing any more.
+	Unneeded []baseline.Entry
+	// Covers reports whether a path lies in what was checked.
+	Covers func(path string) bool
+	// texts holds the checked bytes of each file that has a fix.
+	texts map[string]string
+}
+
+// check is the state of one Run.
+type check struct {
+	Request
+	// current is the new side. guard is the same files under settings no looser than the old side's.
+	current, guard *side
+	fileRules      lint.Rules
+	touchesBundles func() bool
+
+	mu    sync.Mutex
+	sides map[*source.Snapshot]*side
+	// first holds the first load of a bundle in each context. Later loads share its unchanged records.
+	first map[string]*loaded
+	err   error
+	// background is the writing of the cache.
+	background sync.WaitGroup
+}
+
+func newCheck(request Request) (*check, error) {
+	c := &check{Request: request, sides: map[*source.Snapshot]*side{}, first: map[string]*loaded{}}
+	c.Progress = cmp.Or(c.Progress, &Progress{})
+	c.fileRules, c.touchesBundles = ofKind[lint.OnFile](c.Rules), sync.OnceValue(c.findTouched)
+	var err error
+	if c.current, err = c.newSide(c.Sides.New); err != nil {
+		return nil, cmp.Or(c.Sides.Err(), c.unmergedError(), err)
+	}
+	c.guard = c.guardSide()
+	return c, cmp.Or(c.Sides.Err(), c.unmergedError(), c.missingError())
+}
+
+// Run checks. An error means that nothing can be said about the files.
+func Run(request Request) (*Outcome, error) {
+	c, err := newCheck(request)
+	if err != nil {
+		return nil, err
+	}
+	defer c.background.Wait()
+	outcome := &Outcome{Baseline: c.current.baseline, Covers: c.covers}
+	outcome.IsChange = len(c.Sides.Old) > 0
+	withBundles := c.touchesBundles()
+
+	standing := c.standing(withBundles)
+	var history []lint.Finding
+	if outcome.IsChange {
+		history = c.historyFindings(withBundles)
+		standing = append(standing, c.gateFindings(history)...)
+	}
+	all := c.settle(c.current, slices.Concat(standing, history), c.Rules)
+	reported := all.findings
+	if outcome.IsChange && !c.All {
+		reported = c.onlyNew(reported)
+	}
+	reported = slices.DeleteFunc(slices.Clone(reported), func(f tracked) bool { return !c.isRequested(f.Path) })
+	for i := range reported {
+		outcome.Findings = append(outcome.Findings, reported[i].Finding)
+	}
+	outcome.Diagnostics, outcome.texts = c.locate(withoutFallbacks(reported))
+	if outcome.Whole = outcome.Diagnostics; c.WantWhole && len(reported) != len(all.findings) {
+		outcome.Whole, _ = c.locate(withoutFallbacks(all.findings))
+	}
+	outcome.Suppressed, outcome.Files = all.suppressed, c.countFiles()
+	outcome.Unneeded = slices.DeleteFunc(all.unusedEntries, func(entry baseline.Entry) bool { return !withBundles || !c.covers(entry.Path) })
+	if count := len(outcome.Unneeded); count > 0 {
+		outcome.Notices = []string{"no longer needed: " + lint.Count(count, "finding") + " in " + baseline.FileName + "; run `wisk-lint baseline --prune`"}
+	}
+	if c.WantEvents && outcome.IsChange && withBundles {
+		outcome.Events = c.events()
+	}
+	return outcome, cmp.Or(c.Sides.Err(), c.err, c.emptyError())
+}
+
+// Bundles loads the bundles of the new side, without running the rules that look across files.
+func Bundles(request Request) ([]*bundle.Bundle, error) {
+	c, err := newCheck(request)
+	if err != nil {
+		return nil, err
+	}
+	defer c.background.Wait()
+	var bundles []*bundle.Bundle
+	for _, root := range c.current.found.Roots {
+		bundles = append(bundles, c.current.bundle(root).Bundle)
+	}
+	return bundles, cmp.Or(c.Sides.Err(), c.err, c.emptyError())
+}
+
+func (c *check) fail(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.err = cmp.Or(c.err, err)
+}
+
+// standing returns the findings of the new side on its own.
+func (c *check) standing(withBundles bool) []lint.Finding {
+	findings := c.repositoryFindings(c.current, c.Rules, nil)
+	if !withBundles {
+		return findings
+	}
+	if c.guard == c.current {
+		return append(findings, c.bundleFindings(c.current, c.Rules)...)
+	}
+	guarded := slices.DeleteFunc(slices.Clone(c.Rules), func(rule *lint.Rule) bool { return !rule.Guarded() })
+	others := slices.DeleteFunc(slices.Clone(c.Rules), (*lint.Rule).Guarded)
+	return slices.Concat(findings, c.bundleFindings(c.current, others), c.bundleFindings(c.guard, guarded))
+}
+
+// onlyNew drops the findings that an old side has too. Only the rules that found something are run there.
+func (c *check) onlyNew(findings []tracked) []tracked {
+	fired := map[*lint.Rule]bool{}
+	for i := range findings {
+		if findings[i].Rule.Family() != "history" {
+			fired[findings[i].Rule] = true
+		}
+	}
+	if len(fired) == 0 {
+		return findings
+	}
+	needed := slices.DeleteFunc(slices.Clone(c.Rules), func(rule *lint.Rule) bool {
+		for other := range fired {
+			if _, needsAll := other.Check.(lint.OnUnusedSuppression); needsAll || other == rule || slices.ContainsFunc(rule.Hides, other.Matches) {
+				return false
+			}
+		}
+		return true
+	})
+	isOld := make([]bool, len(findings))
+	for _, files := range c.Sides.Old {
+		old := c.oldSide(files)
+		before := c.settle(old, slices.Concat(c.bundleFindings(old, needed), c.repositoryFindings(old, needed, nil)), needed).findings
+		known := make([]knownFinding, len(before))
+		sketch := source.Sketches(files)
+		for i := range before {
+			known[i] = knownFinding{before[i].identity, before[i].Path, func() string { return sketch(before[i].Path) }}
+		}
+		matched, _ := match(findings, known, c.Sides.New, func(path string) bool { return !files.Is(path, source.File) })
+		for i := range isOld {
+			isOld[i] = isOld[i] || matched[i]
+		}
+	}
+	return without(findings, isOld)
+}

@@ -1,0 +1,215 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/baseline"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/config"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+const okfignore = ".okfignore"
+
+// side is one snapshot with its own settings. Its bundles are loaded when they are first asked for.
+type side struct {
+	check    *check
+	files    *source.Snapshot
+	config   *config.Config
+	baseline *baseline.Baseline
+	found    discover.Found
+	// noLooserThan is set on the guard side: a file is left out only if that side leaves it out too.
+	noLooserThan *side
+
+	listings, bundles, changes sync.Map
+	// checked holds the files outside bundles that some rule took for its own.
+	checked sync.Map
+}
+
+// newSide always returns a side: with the default settings in place of those that it reports an error for.
+func (c *check) newSide(files *source.Snapshot) (*side, error) {
+	s := &side{check: c, files: files}
+	var configErr, baselineErr error
+	if s.config, configErr = config.Load(files, c.Rules); configErr != nil {
+		s.config = &config.Config{}
+	}
+	if s.baseline, baselineErr = baseline.Load(files, c.Rules); baselineErr != nil {
+		s.baseline = &baseline.Baseline{}
+	}
+	s.found = s.discover(c.Paths)
+	return s, cmp.Or(configErr, baselineErr)
+}
+
+func (s *side) discover(paths []string) discover.Found {
+	request := discover.Request{Paths: paths}
+	for _, b := range s.config.Bundles {
+		request.Roots = append(request.Roots, b.Path)
+	}
+	if request.Roots == nil {
+		request.Roots = s.check.DefaultRoots
+	}
+	found := discover.Find(s.files, request)
+	found.Others = slices.DeleteFunc(found.Others, s.config.Excludes)
+	return found
+}
+
+// oldSide passes over faulty settings, or the change that mends them could never be made.
+func (c *check) oldSide(files *source.Snapshot) *side {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.sides[files] == nil {
+		c.sides[files], _ = c.newSide(files)
+	}
+	return c.sides[files]
+}
+
+func (c *check) guardSide() *side {
+	if len(c.Sides.Old) == 0 {
+		return c.current
+	}
+	old := c.oldSide(c.Sides.Old[0])
+	roots := slices.Clone(c.current.found.Roots)
+	same := old.config.Text == c.current.config.Text
+	for _, root := range old.found.Roots {
+		if !slices.Contains(roots, root) && c.current.files.Is(root, source.Dir) {
+			roots, same = append(roots, root), false
+		}
+		same = same && old.ignoreText(root) == c.current.ignoreText(root)
+	}
+	if same {
+		return c.current
+	}
+	return &side{check: c, files: c.current.files, config: c.current.config, baseline: c.current.baseline, found: discover.Found{Roots: roots}, noLooserThan: old}
+}
+
+func (s *side) ignoreText(root string) string {
+	text, _ := s.files.ReadPath(source.Join(root, okfignore)) // none excludes nothing
+	return text
+}
+
+func once[T any](cache *sync.Map, key any, build func() T) T {
+	value, _ := cache.LoadOrStore(key, sync.OnceValue(build))
+	return value.(func() T)()
+}
+
+// excluder returns the test for the files of a bundle that the settings leave out.
+func (s *side) excluder(root string) func(path string) bool {
+	patterns := source.ParsePatterns(root, s.ignoreText(root))
+	own := func(path string) bool { return patterns.Covers(path, false) || s.config.Excludes(path) }
+	if s.noLooserThan == nil {
+		return own
+	}
+	earlier := s.noLooserThan.excluder(root)
+	return func(path string) bool { return own(path) && earlier(path) }
+}
+
+// documents lists the Markdown files of a bundle, in record order.
+func (s *side) documents(root string, withDotFolders bool) []source.Entry {
+	type key struct {
+		root           string
+		withDotFolders bool
+	}
+	return once(&s.listings, key{root, withDotFolders}, func() []source.Entry {
+		excluded := s.excluder(root)
+		managed := ""
+		if s.check.Sides.Hash == nil && discover.IsWiskRoot(root) && s.files.Is(source.Join(source.Parent(root), "manifest.json"), source.File) {
+			managed = bundle.ManagedFolder(root) // outside git, nothing else says that it is not tracked
+		}
+		var documents []source.Entry
+		s.files.Walk(root, func(entry source.Entry) bool {
+			if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !excluded(entry.Path) {
+				documents = append(documents, entry)
+			}
+			if entry.Kind != source.Dir || discover.IsSkipped(entry.Path) || entry.Path == managed || slices.Contains(s.found.Roots, entry.Path) ||
+				!withDotFolders && strings.HasPrefix(source.Base(entry.Path), ".") {
+				return false
+			}
+			documents = slices.Grow(documents, len(s.files.List(entry.Path)))
+			return true
+		})
+		return documents
+	})
+}
+
+func (s *side) bundle(root string) *loaded {
+	return once(&s.bundles, root, func() *loaded { return s.load(root) })
+}
+
+// record returns the record of a file in any bundle of the side, or nil.
+func (s *side) record(path string) *bundle.Record {
+	for _, root := range s.found.Roots {
+		if source.Within(path, root) {
+			if r := s.bundle(root).TrackedAt(path); r != nil {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// changesFrom pairs each bundle of an earlier side with its counterpart here, and each new one with an empty one.
+func (s *side) changesFrom(earlier *side) []*bundle.Change {
+	return once(&s.changes, earlier, func() []*bundle.Change {
+		oldRoots := slices.Clone(earlier.found.Roots)
+		fresh := slices.DeleteFunc(slices.Clone(s.found.Roots), func(root string) bool { return slices.Contains(oldRoots, root) })
+		if len(fresh) > 0 && len(s.check.Paths) > 0 {
+			// A bundle may have moved into the requested paths from outside them.
+			oldRoots = append(oldRoots, slices.DeleteFunc(earlier.discover(nil).Roots, func(root string) bool { return s.files.Exists(root) || slices.Contains(oldRoots, root) })...)
+		}
+		var changes []*bundle.Change
+		for _, root := range oldRoots {
+			before, newRoot := earlier.bundle(root), root
+			if !slices.Contains(s.found.Roots, root) || len(s.bundle(root).Records) == 0 {
+				if at := slices.IndexFunc(fresh, func(other string) bool { return sharesIDs(before.Bundle, s.bundle(other).Bundle) }); at >= 0 {
+					newRoot, fresh = fresh[at], slices.Delete(slices.Clone(fresh), at, at+1)
+				}
+			}
+			fresh = slices.DeleteFunc(fresh, func(other string) bool { return other == newRoot })
+			after := s.bundle(newRoot)
+			if before.Wisk && !after.Wisk {
+				after = s.loadAs(newRoot, config.Wisk) // deleting the last run does not end the protection of the rest
+			}
+			changes = append(changes, bundle.NewChange(before.Bundle, after.Bundle))
+		}
+		for _, root := range fresh {
+			after := s.bundle(root)
+			changes = append(changes, bundle.NewChange(bundle.New(bundle.Parts{Context: after.Context, Files: earlier.files}), after.Bundle))
+		}
+		return changes
+	})
+}
+
+func sharesIDs(before, after *bundle.Bundle) bool {
+	return slices.ContainsFunc(before.Records, func(r *bundle.Record) bool {
+		other := after.ByID(r.ID, r.Type)
+		return other != nil && other.Origin == bundle.Tracked
+	})
+}
+
+// checkedFiles returns the paths of everything that the side checks.
+func (s *side) checkedFiles(visit func(path string)) {
+	outside := map[string]bool{}
+	s.checked.Range(func(path, _ any) bool {
+		outside[path.(string)] = true
+		return true
+	})
+	for _, root := range s.found.Roots {
+		context := s.context(root, s.config.Bundle(root).Kind)
+		if b, isLoaded := s.bundles.Load(root); isLoaded {
+			context = b.(func() *loaded)().Context
+		}
+		for _, entry := range s.documents(root, context.Strict()) {
+			if visit(entry.Path); len(outside) > 0 {
+				delete(outside, entry.Path)
+			}
+		}
+	}
+	for path := range maps.Keys(outside) {
+		visit(path)
+	}
+}

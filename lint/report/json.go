@@ -1,0 +1,68 @@
+package report
+
+import (
+	"bufio"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+)
+
+// These types are the shape that assets/result.schema.json describes.
+type (
+	jsonResult struct {
+		Version  int           `json:"version"`
+		Status   string        `json:"status"`
+		ExitCode int           `json:"exit_code"`
+		Error    *jsonError    `json:"error,omitempty"`
+		Summary  jsonSummary   `json:"summary"`
+		Findings []jsonFinding `json:"findings"`
+	}
+	jsonError struct {
+		Reason string `json:"reason"`
+	}
+	jsonSummary struct {
+		Files      int `json:"files"`
+		Errors     int `json:"errors"`
+		Warnings   int `json:"warnings"`
+		Notes      int `json:"notes"`
+		Suppressed int `json:"suppressed"`
+	}
+	jsonPlace struct {
+		Path      string `json:"path"`
+		Line      int    `json:"line"`
+		Column    int    `json:"column"`
+		EndLine   int    `json:"end_line"`
+		EndColumn int    `json:"end_column"`
+		Message   string `json:"message"`
+	}
+	jsonFinding struct {
+		Rule     string `json:"rule"`
+		Severity string `json:"severity"`
+		jsonPlace
+		Help        string      `json:"help"`
+		Related     []jsonPlace `json:"related"`
+		Fixable     bool        `json:"fixable"`
+		Fingerprint string      `json:"fingerprint"`
+	}
+)
+
+func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
+	out := jsonResult{
+		Version: 1, Status: "clean", ExitCode: result.ExitCode, Findings: make([]jsonFinding, len(result.Diagnostics)),
+		Summary: jsonSummary{result.Files, result.Count(lint.Error), result.Count(lint.Warning), result.Count(lint.Note), result.Suppressed},
+	}
+	if result.Err != nil {
+		out.Status, out.Error = "error", &jsonError{result.Err.Error()}
+	}
+	place := func(at *lint.Location, message string) jsonPlace {
+		return jsonPlace{options.Path(at.Path), at.Start.Line, at.Start.Column, at.End.Line, at.End.Column, message}
+	}
+	for i := range result.Diagnostics {
+		d := &result.Diagnostics[i]
+		related := make([]jsonPlace, len(d.Related))
+		for j := range related {
+			related[j] = place(&d.Related[j].Location, d.Related[j].Message)
+		}
+		out.Status, out.Findings[i] = "findings", jsonFinding{d.Rule.ID, d.Severity.String(), place(&d.Location, d.Message), d.Help, related, d.Fix != nil, d.Fingerprint}
+	}
+	_ = WriteJSON(to, out) // a bufio.Writer keeps its error for Flush
+}

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+)
+
+// style is the parameters of an ANSI colour sequence.
+type style string
+
+const (
+	bold   style = "1"
+	gutter style = "1;34"
+	green  style = "1;32"
+)
+
+var severityStyles = [...]style{lint.Note: "1;36", lint.Warning: "1;33", lint.Error: "1;31"}
+
+type textWriter struct {
+	*bufio.Writer
+	*Options
+}
+
+func (w textWriter) paint(s style, text string) string {
+	if !w.Color {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+func (w textWriter) line(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+	w.WriteByte('\n')
+}
+
+func (w textWriter) place(at *lint.Location) string {
+	return LineStart(w.LocalPath(at.Path)) + ":" + strconv.Itoa(at.Start.Line) + ":" + strconv.Itoa(at.Start.Column)
+}
+
+func writeText(to *bufio.Writer, result *lint.Result, options *Options) {
+	w := textWriter{to, options}
+	for i := range result.Diagnostics {
+		w.diagnostic(&result.Diagnostics[i])
+	}
+	for _, notice := range result.Notices {
+		w.line(w.paint(bold, "note: "), Printable(notice))
+	}
+	const many = 10
+	if len(result.Diagnostics) >= many {
+		w.tally(result)
+	}
+	summaryStyle := green
+	if result.ExitCode != lint.ExitPassed {
+		summaryStyle = severityStyles[lint.Error]
+	}
+	w.line(w.paint(summaryStyle, Summary(result)), nextStep(result, len(result.Diagnostics) >= many))
+}
+
+func (w textWriter) diagnostic(d *lint.Diagnostic) {
+	const mostRelated = 4
+	related := d.Related[:min(len(d.Related), mostRelated)]
+	last := d.Start.Line
+	for i := range related {
+		last = max(last, related[i].Start.Line)
+	}
+	margin := strings.Repeat(" ", len(strconv.Itoa(last))+1)
+	w.line(w.paint(bold, w.place(&d.Location)+": "), w.paint(severityStyles[d.Severity], d.Severity.String()+"["+d.Rule.ID+"]"), w.paint(bold, ": "+Printable(d.Message)))
+	w.snippet(margin, &d.Location, severityStyles[d.Severity], "^", "")
+	for i := range related {
+		w.line(margin, w.paint(gutter, "--> "), w.place(&related[i].Location))
+		w.snippet(margin, &related[i].Location, gutter, "-", " "+Printable(related[i].Message))
+	}
+	if more := len(d.Related) - len(related); more > 0 {
+		w.line(margin, w.paint(gutter, " = "), "and ", lint.Count(more, "more place"), ", which --format json lists")
+	}
+	fixable := ""
+	if d.Fix != nil {
+		fixable = w.paint(green, " (--fix does this)")
+	}
+	w.line(margin, w.paint(gutter, " = "), w.paint(bold, "help: "), Printable(d.Help), fixable)
+	w.line()
+}
+
+func (w textWriter) snippet(margin string, at *lint.Location, s style, marker, label string) {
+	shown := func(text string) string { return Printable(strings.ReplaceAll(text, "\t", "    ")) }
+	before, upToEnd := shown(at.Before), shown(at.Before+at.Marked)
+	number := strconv.Itoa(at.Start.Line)
+	w.line(w.paint(gutter, margin[len(number):]+number+" |"), strings.TrimRight(" "+shown(at.Before+at.Marked+at.After), " "))
+	w.line(margin, w.paint(gutter, " | "), strings.Repeat(" ", width(before)), w.paint(s, strings.Repeat(marker, max(width(upToEnd)-width(before), 1))+label))
+}
+
+// width returns how many cells of a terminal a text takes.
+func width(text string) int {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= 0x300 }) {
+		return len([]rune(text))
+	}
+	return uniseg.StringWidth(text)
+}
+
+func (w textWriter) tally(result *lint.Result) {
+	type row struct {
+		rule     *lint.Rule
+		severity lint.Severity
+	}
+	counts, fixable := map[row]int{}, map[row]int{}
+	for i := range result.Diagnostics {
+		d := &result.Diagnostics[i]
+		if counts[row{d.Rule, d.Severity}]++; d.Fix != nil {
+			fixable[row{d.Rule, d.Severity}]++
+		}
+	}
+	for _, r := range slices.SortedFunc(maps.Keys(counts), func(a, b row) int {
+		return cmp.Or(cmp.Compare(b.severity, a.severity), counts[b]-counts[a], strings.Compare(a.rule.ID, b.rule.ID))
+	}) {
+		fixes := ""
+		if fixable[r] > 0 {
+			fixes = fmt.Sprintf(" (%d fixable)", fixable[r])
+		}
+		w.line(fmt.Sprintf("%6d  ", counts[r]), w.paint(severityStyles[r.severity], fmt.Sprintf("%-7s", r.severity)), "  ", r.rule.ID, fixes)
+	}
+	w.line()
+}
+
+func nextStep(result *lint.Result, many bool) string {
+	fixable := 0
+	for i := range result.Diagnostics {
+		if result.Diagnostics[i].Fix != nil {
+			fixable++
+		}
+	}
+	switch {
+	case !many && fixable > 0:
+		return fmt.Sprintf(" --fix mends %d.", fixable)
+	case !many:
+		return ""
+	case fixable > 0:
+		return fmt.Sprintf("\nNext: run again with --fix, which mends %d of them.", fixable)
+	case result.IsChange:
+		return "\nNext: mend them; `wisk-lint explain RULE` shows how. --fix mends none of these."
+	default:
+		return "\nNext: mend them (`wisk-lint explain RULE`), or accept them with `wisk-lint baseline` so that only new ones fail. --fix mends none of these."
+	}
+}

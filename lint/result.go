@@ -1,0 +1,91 @@
+package lint
+
+import "github.com/wisk-lint/wisk-lint/lint/source"
+
+// Location is a range in a file, ready to be shown. End is exclusive.
+type Location struct {
+	Path       string
+	Start, End source.Position
+	// Before, Marked and After are the first line of the range, cut to a readable length: what
+	// precedes the range, the part of it on that line, and what follows.
+	Before, Marked, After string
+}
+
+// Label is a related place of a Diagnostic.
+type Label struct {
+	Location
+	Message string
+}
+
+// Replacement is one edit of a fix, in the file of its Diagnostic.
+type Replacement struct {
+	source.Edit
+	Start, End source.Position
+}
+
+// Diagnostic is a finding that is ready to be shown.
+type Diagnostic struct {
+	Location
+	Rule          *Rule
+	Severity      Severity
+	Message, Help string
+	Related       []Label
+	Fix           []Replacement
+	// Fingerprint is unique in a result, and stays the same when lines shift.
+	Fingerprint string
+}
+
+// Event is one thing that a change did to the agents' work, such as closing a run.
+type Event struct {
+	// Kind is one of EventKinds.
+	Kind     string
+	ID, Path string
+}
+
+// The kinds of Event, worded as headings.
+const (
+	RunClosed       = "Runs closed"
+	GoalAchieved    = "Goals achieved"
+	GoalCarried     = "Goals carried forward"
+	HandoffOpened   = "Handoffs opened"
+	HandoffArchived = "Handoffs archived"
+)
+
+// EventKinds lists the kinds of Event in the order in which they are shown.
+var EventKinds = []string{RunClosed, GoalAchieved, GoalCarried, HandoffOpened, HandoffArchived}
+
+// The exit codes.
+const (
+	ExitPassed = 0
+	ExitFailed = 1
+	ExitError  = 2
+)
+
+// Result is all that a reporter sees.
+type Result struct {
+	// Diagnostics are what the mode reports, by path and position.
+	Diagnostics []Diagnostic
+	// Whole also has the old findings that a change mode leaves out. It is set only if a format asked for it.
+	Whole []Diagnostic
+	// IsChange is true in a change mode, and Events then says what the change did.
+	IsChange bool
+	Events   []Event
+	// Files counts the documents checked; Suppressed, the findings that a comment or the baseline hid.
+	Files, Suppressed int
+	// Notices are remarks on the run as a whole.
+	Notices []string
+	// Err is why nothing could be checked.
+	Err      error
+	ExitCode int
+}
+
+// Count returns the number of diagnostics of a severity.
+func (r *Result) Count(severity Severity) int {
+	count := 0
+	for i := range r.Diagnostics {
+		if r.Diagnostics[i].Severity == severity {
+			count++
+		}
+	}
+	return count
+}
