@@ -1,0 +1,78 @@
+// Command wisk-lint checks the knowledge that Wisk agents keep in git.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/report"
+)
+
+// exitStatus ends the program with a code whose cause has already been shown.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+func main() {
+	// Nearly all that a check allocates is short-lived, so collecting less often trades little memory for much time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	err := newRootCommand().Execute()
+	if status, shown := errors.AsType[exitStatus](err); shown {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		printError(err)
+		os.Exit(lint.ExitError)
+	}
+}
+
+func printError(err error) {
+	fmt.Fprintln(os.Stderr, "wisk-lint: error:", report.Printable(err.Error()))
+}
+
+// subcommands is filled by the files that define them.
+var subcommands []func() *cobra.Command
+
+func register(command func() *cobra.Command) bool {
+	subcommands = append(subcommands, command)
+	return true
+}
+
+func newRootCommand() *cobra.Command {
+	check := &checkCommand{}
+	root := &cobra.Command{
+		Use:   "wisk-lint [PATH...]",
+		Short: "Check the knowledge that Wisk agents keep in git",
+		Long: `Check the knowledge that Wisk agents keep in git: frontmatter, references,
+RunSpec pins, goals and handoffs, lineage, and history.
+
+A PATH is a bundle, something inside one, or a folder that holds some. Without
+one, bundles are discovered. The exit code is 0 if the check passed, 1 if it
+found something, and 2 if it could not check.`,
+		Example: `  wisk-lint ./knowledge          everything in a bundle
+  wisk-lint --staged             what the next commit causes
+  wisk-lint --base origin/main   what this branch causes
+  wisk-lint --fix                mend what is safe to mend
+  wisk-lint --format sarif=out.sarif --format github`,
+		Version:       version,
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(_ *cobra.Command, paths []string) error { return check.run(paths, check.mode.sides) },
+	}
+	check.mode.addFlags(root.Flags())
+	check.addFlags(root)
+	root.SetVersionTemplate("wisk-lint {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	for _, command := range subcommands {
+		root.AddCommand(command())
+	}
+	return root
+}

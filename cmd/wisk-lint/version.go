@@ -1,0 +1,20 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+// version is kept in the source, because pre-commit and `go install` build without linker flags.
+const version = "0.1.0"
+
+var _ = register(func() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  wisk-lint version",
+		Args:    cobra.NoArgs,
+		Run:     func(*cobra.Command, []string) { fmt.Println("wisk-lint", version) },
+	}
+})

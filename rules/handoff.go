@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+)
+
+func onHandoffs(check func(*lint.BundlePass, *bundle.Record)) lint.Check {
+	return lint.OnWisk(func(p *lint.BundlePass) {
+		for _, handoff := range p.OfType(bundle.Handoff) {
+			check(p, handoff)
+		}
+	})
+}
+
+var _ = register(lint.Rule{
+	ID: "handoff/missing", Severity: lint.Error, Hides: []string{"goal/not-handed-off"},
+	Summary: "An outcome says `work_status: partial`, and its run created no Handoff.",
+	Reason:  "Work is left, and nothing tells the next session about it.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		if outcome := run.Outcome(); outcome != nil && run.Handoffs == nil && outcome.Text("work_status") == "partial" && !run.Unsure(bundle.Handoff) {
+			p.Report(lint.Finding{
+				Place: lint.At(outcome, "work_status"), Topic: run.Path + bundle.Handoff,
+				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
+				Help:    "restore the Handoff, or create one with `wisk handoff create`",
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "handoff/foreign-goal", Severity: lint.Error,
+	Summary: "A Handoff lists a goal of another run than the one that created it.",
+	Reason:  "A run hands on only its own goals. Wisk does not count the listing for the other run.",
+	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+		creator := p.RunOf(handoff)
+		for fact := range handoff.Each("goals") {
+			goal := p.Resolve(handoff, fact).Target
+			if owner := p.RunOf(goal); creator != nil && owner != nil && owner != creator {
+				p.Report(lint.Finding{
+					Place: lint.AtFact(handoff, fact), Value: fact.Text,
+					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff", quote(goal.Name()), quote(owner.Name())),
+					Help:    "to carry it further, give the creating run a goal of its own and list that",
+					Related: []lint.Related{{Place: lint.At(goal, "run"), Message: "the goal's run"}},
+				})
+			}
+		}
+	}),
+})
+
+// archiveFields are what archiving adds to a Handoff.
+var archiveFields = []string{"continued_by_run", "archived_at", "resolution"}
+
+var _ = register(lint.Rule{
+	ID: "handoff/lifecycle", Severity: lint.Error,
+	Summary: "A Handoff is continued by the run that created it, or is `active` and has the fields of an archived one.",
+	Reason:  "A Handoff goes once from `active` to `archived`, by a later run. One that is both is offered to the next session again.",
+	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+		for _, key := range archiveFields {
+			if handoff.StatusIn("active") && handoff.Has(key) {
+				p.Report(lint.Finding{Place: lint.At(handoff, key), Message: "the Handoff is active, but has " + key, Help: "set its status to archived, or remove continued_by_run, archived_at and resolution"})
+				return
+			}
+		}
+		if run := p.Follow(handoff, "continued_by_run"); run != nil && run == p.Follow(handoff, "created_by_run") {
+			p.Report(lint.Finding{
+				Place: lint.At(handoff, "continued_by_run"), Value: run.ID,
+				Message: fmt.Sprintf("the Handoff is continued by %s, the run that created it", quote(run.Name())), Help: "name the later run that took the work over",
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "handoff/resume", Severity: lint.Error,
+	Summary: "A closed run resumed a Handoff without a passing `handoff-environment` check and a valid `handoff-disposition` check.",
+	Reason: "A run has to confirm that the Handoff still holds, and say what it does with its goals. " +
+		"The disposition's `result` starts with `accepted`, `reframed` or `rejected`; the last two need `evidence`.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		for _, fault := range run.ResumeFaults() {
+			finding := lint.Finding{Place: lint.At(run.Record, "resumed_handoff"), Value: fault.Kind + fault.Reason, Message: "the run resumed a Handoff, but " + fault.String(), Help: "restore that check, or record it"}
+			if fault.Check != nil {
+				finding.Help = "record a passing check; a disposition's result starts as in `accepted: ...`, and needs evidence unless it accepts"
+				finding.Related = []lint.Related{{Place: lint.At(fault.Check, fault.Key), Message: "the check that counts"}}
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "handoff/stale", Severity: lint.Note,
+	Summary: "A Handoff is still `active`, and 14 days older than the bundle's newest run.",
+	Reason:  "Many runs have passed it by, and what it says about the repository is unlikely to hold.",
+	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+		created, _ := handoff.Time("created_at")
+		if days, long := longAgo(p.Bundle, created); long && handoff.StatusIn("active") {
+			p.Report(lint.Finding{
+				Place: lint.At(handoff, "status"), Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
+				Help: "resume it, or archive it with `wisk handoff continue`",
+			})
+		}
+	}),
+})

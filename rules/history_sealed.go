@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+)
+
+const orAllow = "; if this is deliberate, record why with `wisk-lint allow --reason TEXT`"
+
+func isSealed(p *lint.ChangePass, old *bundle.Record) bool { return p.Old.Sealed(old) }
+
+// describeSealed names a record by what sealed it.
+func describeSealed(r *bundle.Record) string {
+	switch {
+	case r.IsComponent():
+		return "a closed run's " + r.Type
+	case r.Definition.Traits.Sealed:
+		return "a published " + r.Type
+	case r.StatusIn("active", "archived", "accepted"):
+		return "an " + r.Status() + " " + r.Type
+	default:
+		return "a " + r.Status() + " " + r.Type
+	}
+}
+
+// sealedEdits returns the changes to a sealed record that are neither to its pin nor the work of --fix,
+// and whether all of them only repair a field that had a finding.
+func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) {
+	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return isPinField(r.Old.Type, key) && r.Old.Has(bundle.PinSnapshot) }))
+	return keys, len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
+		wasValidState := slices.Contains([]string{"status", "work_status", "result_state"}, key) && !r.Old.Faulty(key)
+		return wasValidState || isPinField(r.Old.Type, key) && key != "run_spec" || !slices.Contains(p.OldFaults(r.Old), key) || slices.Contains(p.NewFaults(r.New), key)
+	})
+}
+
+var _ = register(lint.Rule{
+	ID: "history/rewritten", Severity: lint.Error,
+	Summary: "A field or the body of a sealed record changed.",
+	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived Handoff, a decided proposal, an evaluation. " +
+		"A failed check turned into a pass looks valid in any one tree. Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
+	Check: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
+		const help = "undo the edit, and say what is new in a later run" + orAllow
+		if r.after.Front == nil {
+			p.Report(lint.Finding{
+				Place: lint.At(r.New, ""), Value: r.transition().New, Message: describeSealed(r.Old) + " can no longer be read", Help: help, Transition: r.transition(), Fallback: true,
+			})
+		}
+		if keys, repairs := sealedEdits(p, r); !repairs {
+			for _, key := range keys {
+				p.Report(r.finding(key, describeSealed(r.Old), help))
+			}
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "history/repaired", Severity: lint.Warning,
+	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, and the finding is gone.",
+	Reason:  "A repair is welcome, but it does rewrite history, so a reviewer should see it. It never covers a pin, or a step from one valid status to another.",
+	Check: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
+		if keys, repairs := sealedEdits(p, r); repairs {
+			for _, key := range keys {
+				p.Report(r.finding(key, describeSealed(r.Old), "this repairs a finding; check that the new value is the true one"+orAllow))
+			}
+		}
+	}),
+})
+
+func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint.Finding {
+	place := lint.At(old, "")
+	place.Gone = true
+	tombstone := &bundle.Tombstone{}
+	if run := p.Old.RunOf(old); old.Type == bundle.Handoff && run != nil {
+		tombstone.CreatedByRun = run.ID
+	}
+	return lint.Finding{Place: place, Message: message, Help: help, Transition: &lint.Transition{Old: bundle.ContentDigest(p.Old.Read(old.Path)), Deleted: tombstone}}
+}
+
+// eachDeleted visits the records that are gone. Removing one of two copies deletes nothing.
+func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
+	parallel.Each(len(p.Pairs), func(i int) {
+		old := p.Pairs[i].Old
+		if p.Pairs[i].New != nil || old.Broken || old.Definition == nil {
+			return
+		}
+		twin := p.New.ByID(old.ID, old.Type)
+		if twin == nil || twin.Origin != bundle.Tracked || bundle.ContentDigest(p.New.Read(twin.Path)) != bundle.ContentDigest(p.Old.Read(old.Path)) {
+			visit(old)
+		}
+	})
+}
+
+var _ = register(lint.Rule{
+	ID: "history/deleted", Severity: lint.Error,
+	Summary: "A sealed record, or any Handoff, is gone.",
+	Reason:  "Deleting a whole run leaves a valid tree that no longer shows what happened. A Handoff is archived, never deleted.",
+	Check: lint.OnChange(func(p *lint.ChangePass) {
+		eachDeleted(p, func(old *bundle.Record) {
+			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
+				p.Report(deletion(p, old, fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID)), "restore the file"+orAllow))
+			}
+		})
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "history/late-record", Severity: lint.Error, Hides: []string{"ref/run-list"},
+	Summary: "A component was added to a run that was already closed.",
+	Reason:  "Wisk refuses this. Evidence or a passing check that is supplied afterwards changes what the run claims.",
+	Check: lint.OnChange(func(p *lint.ChangePass) {
+		for _, pair := range p.Pairs {
+			r := pair.New
+			if r == nil || !r.IsComponent() || r.Broken || pair.Old != nil && (pair.Old.Broken || p.Old.Sealed(pair.Old)) {
+				continue
+			}
+			run := p.New.Follow(r, "run")
+			if run == nil || run.Origin != bundle.Tracked {
+				continue
+			}
+			// One that named no run before is being repaired, not added.
+			if was := p.Previous(run); was != nil && was.StatusIn("closed") && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
+				finding := lint.Finding{
+					Place: lint.At(r, "run"), Message: fmt.Sprintf("this %s was added to run %s after that was closed", r.Type, quote(run.Name())),
+					Help:       "record it in a new run" + orAllow,
+					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
+					Related:    []lint.Related{{Place: lint.At(run, "status"), Message: "the run was closed before this change"}},
+				}
+				p.Report(finding)
+			}
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "history/open-edit", Severity: lint.Warning,
+	Summary: "A component of an open run was edited or deleted, or an active Handoff was edited, in a way that Wisk never does.",
+	Reason:  "Wisk only moves a goal's status and archives a Handoff. Anything else changes what another session may already have read.",
+	Check: lint.OnChange(func(p *lint.ChangePass) {
+		const help = "add a new record in place of changing this one" + orAllow
+		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
+			return (old.IsComponent() || old.Type == bundle.Handoff && old.Definition != nil) && !p.Old.Sealed(old)
+		}
+		eachDeleted(p, func(old *bundle.Record) {
+			if old.IsComponent() && isOpen(p, old) {
+				p.Report(deletion(p, old, fmt.Sprintf("an open run's %s, %s, was deleted", old.Type, quote(old.ID)), "restore the file"+orAllow))
+			}
+		})
+		eachRevision(p, isOpen, func(p *lint.ChangePass, r *revision) {
+			whose, routine := "an open run's "+r.Old.Type, map[string][]string{bundle.RunGoal: {"status"}, "RunExecution": {"next_after"}}[r.Old.Type]
+			if r.Old.Type == bundle.Handoff {
+				if whose = "an active Handoff"; r.New.StatusIn("archived") {
+					routine = append([]string{"status"}, archiveFields...)
+				}
+			}
+			for _, key := range r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return slices.Contains(routine, key) })) {
+				if key == body && leakedByWisk(r) || slices.Contains(p.OldFaults(r.Old), key) && !slices.Contains(p.NewFaults(r.New), key) {
+					continue
+				}
+				p.Report(r.finding(key, whose, help))
+			}
+		})
+	}),
+})
+
+// leakedByWisk recognises a body that Wisk damaged itself: when it rewrites a file, it takes the body to start
+// at the second "---" of the text, even if that stands inside a value.
+func leakedByWisk(r *revision) bool {
+	return strings.Contains(r.before.FrontSpan.Of(r.before.Text), "---") && strings.HasSuffix(r.after.Prose(), r.before.Prose())
+}

@@ -1,0 +1,179 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+var hidesUngrounded = []string{"lineage/ungrounded"}
+
+var _ = register(lint.Rule{
+	ID: "lineage/unresolved", Severity: lint.Error, Hides: hidesUngrounded,
+	Summary: "A lineage field, such as a WikiEntry's `evidence` or a skill's `derived_from`, names no record or one of the wrong type.",
+	Reason:  "Nothing shows what the knowledge rests on. A value may be an id, a path or a Markdown link; URLs pass. A proposal's `target_skill` has to exist once it is accepted.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		eachFaulty(p.Bundle, func(ref *faultyRef) {
+			finding := unresolvedFinding(p.Bundle, ref)
+			finding.Group = ""
+			p.Report(finding)
+		}, faultLineage)
+	}),
+})
+
+// onCiting runs a check on each wiki entry, skill and proposal.
+func onCiting(check func(*lint.BundlePass, *bundle.Record)) lint.Check {
+	return lint.OnWisk(func(p *lint.BundlePass) {
+		for _, r := range slices.Concat(p.OfType(bundle.WikiEntry), p.OfType(bundle.AgentSkill), p.OfType(bundle.SkillProposal)) {
+			check(p, r)
+		}
+	})
+}
+
+var lineageFields = map[string]string{bundle.WikiEntry: "evidence", bundle.AgentSkill: "derived_from", bundle.SkillProposal: "based_on"}
+
+var _ = register(lint.Rule{
+	ID: "lineage/ungrounded", Severity: lint.Warning,
+	Summary: "An active WikiEntry cites no run or Experience; or an active or experimental skill, or a proposal, cites no WikiEntry, run or Experience.",
+	Reason:  "Agents act on it as something learned, and nothing shows that it was. A link in the body counts, and so does a path or id in backticks.",
+	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+		field, wanted := lineageFields[r.Type], "WikiEntry, run or Experience"
+		if r.Type != bundle.SkillProposal && !r.StatusIn("active", "experimental") || r.Faulty(field) {
+			return
+		}
+		sources, external := p.Sources(r)
+		if r.Type == bundle.WikiEntry {
+			sources, wanted = slices.DeleteFunc(sources, func(s *bundle.Record) bool { return s.Type == bundle.WikiEntry }), "run or Experience"
+		}
+		if len(sources) == 0 && !external {
+			p.Report(lint.Finding{Place: lint.At(r, field), Message: fmt.Sprintf("%s %s cites no %s", r.Type, quote(r.ID), wanted), Help: "list what it rests on in `" + field + "`, or cite that in the body"})
+		}
+	}),
+})
+
+// completeCitation matches what can only be meant as one whole id or path: no wildcard, ellipsis or placeholder.
+var completeCitation = sync.OnceValue(func() *regexp.Regexp {
+	const name, stamp = `[A-Za-z0-9]+([-_][A-Za-z0-9]+)*`, `\d{8}T\d{6}Z-`
+	return regexp.MustCompile(`^(runs/` + stamp + name + `|handoffs/` + name + `|([\w.-]*/)*(experiences/)(runs|handoffs|records)/` + name + `\.md|([\w.-]*/)*experiences/runs/` + stamp + name + `)$`)
+})
+
+var _ = register(lint.Rule{
+	ID: "lineage/broken-citation", Severity: lint.Warning, Hides: hidesUngrounded,
+	Summary: "The body of a WikiEntry or skill cites, in backticks, a complete id or path of a run, Handoff or Experience that does not exist.",
+	Reason:  "This is how real wikis cite their evidence, and a made-up citation looks just like a true one.",
+	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+		for fact := range r.Each(bundle.FactCitedCode) {
+			if r.Type == bundle.SkillProposal || !strings.Contains(fact.Text, "s/") || !completeCitation().MatchString(fact.Text) || p.Cited(r, fact.Text) != nil {
+				continue
+			}
+			spans := p.Document(r.Path).Markdown().CodeSpans
+			if _, excluded := p.FollowLink(r.Path, fact.Text, true); excluded || fact.Item >= len(spans) {
+				continue
+			}
+			finding := lint.Finding{Place: lint.At(r, "citation"), Value: fact.Text, Message: "the cited " + quote(fact.Text) + " does not exist", Help: "correct the citation, or remove the claim that rests on it"}
+			finding.Span = &spans[fact.Item].Span
+			id := source.Base(source.Parent(fact.Text)) + "/" + strings.TrimSuffix(source.Base(fact.Text), ".md")
+			if nearest, found := p.NearestID(id, []string{bundle.LoopRun, bundle.Handoff}); found {
+				finding.Help = "did you mean " + quote(nearest) + "?"
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "lineage/weak-source", Severity: lint.Warning, Hides: hidesUngrounded,
+	Summary: "An active WikiEntry or skill rests only on deprecated or draft entries, or on runs that never closed.",
+	Reason:  "It is offered to agents as settled, and what it rests on is not.",
+	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+		if !r.StatusIn("active") {
+			return
+		}
+		sources, external := p.Sources(r)
+		var related []lint.Related
+		for _, cited := range sources {
+			if cited.Origin != bundle.Tracked || cited.Type == bundle.Experience || !cited.StatusIn("draft", "deprecated", "scaffold", "in_progress") {
+				return
+			}
+			related = append(related, lint.Related{Place: lint.At(cited, "status"), Message: "this source is " + cited.Status()})
+		}
+		if related != nil && !external {
+			p.Report(lint.Finding{
+				Place: lint.At(r, "status"), Related: related, Help: "cite a closed run or an active entry, or take it out of use",
+				Message: fmt.Sprintf("%s is active, but rests only on unsettled sources, such as %s", quote(r.ID), quote(sources[0].ID)),
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "lineage/skill-version", Severity: lint.Warning, Hides: hidesUngrounded,
+	Summary: "An Experience has `skill_used` and no `skill_version`.",
+	Reason:  "A candidate and the skill in use can only be compared if each Experience says which one it followed.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		for _, r := range p.OfType(bundle.Experience) {
+			if skill := r.Text("skill_used"); skill != "" && !r.Has("skill_version") && !r.Faulty("skill_version") {
+				p.Report(lint.Finding{Place: lint.At(r, "skill_used"), Value: skill, Message: "the Experience used " + quote(skill) + ", and does not say which version", Help: "add `skill_version`"})
+			}
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "lineage/decision", Severity: lint.Warning, Hides: hidesUngrounded,
+	Summary: "A proposal's status contradicts its latest evaluation, or an active skill is the candidate of a proposal that is not accepted.",
+	Reason:  "The record of why a skill is in use no longer says what happened.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		latest, latestTime := map[*bundle.Record]*bundle.Record{}, map[*bundle.Record]time.Time{}
+		for _, evaluation := range p.OfType(bundle.SkillEvaluation) {
+			proposal := p.Follow(evaluation, "proposal")
+			if at, _ := evaluation.Time("timestamp"); !at.Before(latestTime[proposal]) {
+				latest[proposal], latestTime[proposal] = evaluation, at
+			}
+		}
+		accepted := acceptedSkills(p.Bundle)
+		for _, proposal := range p.OfType(bundle.SkillProposal) {
+			status := proposal.Status()
+			if evaluation := latest[proposal]; evaluation != nil && evaluation.Text("decision") == map[string]string{"accepted": "rejected", "rejected": "accepted"}[status] && evaluation.Has("decision") {
+				p.Report(lint.Finding{
+					Place: lint.At(proposal, "status"), Value: status, Help: "record the evaluation that the decision rests on, or correct the status",
+					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s", status, evaluation.Text("decision")),
+					Related: []lint.Related{{Place: lint.At(evaluation, "decision"), Message: "the latest evaluation"}},
+				})
+			}
+			skill := p.Follow(proposal, "candidate_skill")
+			if skill == nil || skill.Origin != bundle.Tracked || !skill.StatusIn("active") || !proposal.StatusIn("draft", "evaluating", "rejected") {
+				continue
+			}
+			// A proposal for a later version of a skill, or one that an accepted one has replaced, says nothing against it.
+			version := proposal.Text("candidate_version")
+			if version == skill.Text("version") && !accepted[skill] || version == "" && !accepted[skill] && skill != p.Follow(proposal, "target_skill") {
+				p.Report(lint.Finding{
+					Place: lint.At(skill, "status"), Value: proposal.ID, Help: "accept the proposal, or set the skill back to experimental",
+					Message: fmt.Sprintf("the skill is active, but its proposal %s is %s", quote(proposal.ID), status),
+					Related: []lint.Related{{Place: lint.At(proposal, "status"), Message: "the proposal"}},
+				})
+			}
+		}
+	}),
+})
+
+// acceptedSkills returns the skills that an accepted proposal put forward, at their present version if it names one.
+func acceptedSkills(b *bundle.Bundle) map[*bundle.Record]bool {
+	skills := map[*bundle.Record]bool{}
+	for _, proposal := range b.OfType(bundle.SkillProposal) {
+		for _, key := range []string{"candidate_skill", "target_skill"} {
+			if skill := b.Follow(proposal, key); skill != nil && proposal.StatusIn("accepted") && (!proposal.Has("candidate_version") || proposal.Text("candidate_version") == skill.Text("version")) {
+				skills[skill] = true
+			}
+		}
+	}
+	return skills
+}

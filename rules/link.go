@@ -1,0 +1,264 @@
+package rules
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+)
+
+// link is a link or path field that leads to nothing, or to a fragment that is not surely there.
+type link struct {
+	from *bundle.Record
+	document.Piece
+	// field is set for a path field.
+	field            *document.Value
+	target, fragment string
+	exists           bool
+}
+
+func (l *link) finding() lint.Finding {
+	place := lint.At(l.from, "link")
+	place.Span = &l.Span
+	return lint.Finding{Place: place, Value: l.Text}
+}
+
+// doubtfulLinks parses only the documents in which the cheap scan found something that may be a faulty link.
+func doubtfulLinks(b *bundle.Bundle) []link {
+	follow := func(l link, isField bool) (link, bool) {
+		var path string
+		path, l.fragment = bundle.SplitDestination(l.Text)
+		if l.target, l.exists = b.FollowLink(l.from.Path, path, isField); !l.exists {
+			return l, true
+		}
+		if l.fragment == "" || !bundle.IsMarkdown(l.target) {
+			return l, false
+		}
+		target := b.TrackedAt(l.target)
+		return l, (target == nil || !target.Broken && !target.SurelyHasAnchor(strings.ToLower(l.fragment))) && !hasAnchor(b, l.target, l.fragment)
+	}
+	return bundle.Derived(b, "doubtful links", func() []link {
+		return slices.Concat(parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) (links []link) {
+			for fact := range r.All() {
+				if fact.Key != bundle.FactLink && fact.Key != bundle.FactPath {
+					continue
+				}
+				if _, doubtful := follow(link{from: r, Piece: document.Piece{Text: fact.Text}}, fact.Key == bundle.FactPath); !doubtful {
+					continue
+				}
+				doc := b.Read(r.Path)
+				for _, piece := range doc.Markdown().Links {
+					links = append(links, link{from: r, Piece: piece})
+				}
+				for _, field := range bundle.PathFields(doc.Front) {
+					links = append(links, link{from: r, Piece: document.Piece{Text: field.Text, Span: field.Span}, field: field})
+				}
+				break
+			}
+			var doubtful []link
+			for _, l := range links {
+				if followed, isDoubtful := follow(l, l.field != nil); isDoubtful && bundle.IsLocal(l.Text) {
+					doubtful = append(doubtful, followed)
+				}
+			}
+			return doubtful
+		})...)
+	})
+}
+
+// anchorsOf returns the sorted anchors of a Markdown file; known is false if it cannot be read.
+func anchorsOf(b *bundle.Bundle, path string) (anchors []string, known bool) {
+	type key struct{ anchorsOf string }
+	anchors = bundle.Derived(b, key{path}, func() []string {
+		doc := b.Read(path)
+		if doc.Problem != nil && doc.Problem.Kind != document.Absent || doc.Markdown().OverLimit != nil {
+			return nil
+		}
+		anchors := append(doc.Anchors(), "top") // which every browser knows
+		slices.Sort(anchors)
+		return anchors
+	})
+	return anchors, anchors != nil
+}
+
+func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
+	anchors, known := anchorsOf(b, path)
+	_, found := slices.BinarySearch(anchors, strings.TrimPrefix(strings.ToLower(fragment), "user-content-"))
+	isLineRange := len(fragment) > 1 && fragment[0] == 'L' && strings.Trim(fragment, "LC-0123456789") == ""
+	return found || !known || isLineRange || strings.HasPrefix(fragment, ":~:")
+}
+
+var _ = register(lint.Rule{
+	ID: "link/broken", Severity: lint.Warning,
+	Summary: "A link, an image or a path field names nothing in the tree that is checked. Letter case counts.",
+	Reason:  "An agent that follows it finds nothing. Links that leave the bundle resolve against the repository; code and URLs are not checked.",
+	Fix:     "Follows a target that moved in the same change, or that differs only in letter case.",
+	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		links := doubtfulLinks(p.Bundle)
+		parallel.Each(len(links), func(i int) {
+			l := &links[i]
+			if l.exists || source.Escapes(l.target) && source.Base(l.target) != ".." && isForgePage(l.target) {
+				return
+			}
+			finding := l.finding()
+			finding.Message, finding.Help = "the link to "+quote(l.Text)+" names nothing", "correct the path, or add "+lint.Shorten(l.target)
+			if source.Escapes(l.target) {
+				finding.Message, finding.Help = "the link to "+quote(l.Text)+" leaves the repository", "link to a file inside it, or use a URL"
+			} else if meant, why := meantTarget(p, l); meant != "" {
+				finding.Help = why + " " + meant
+				finding.Fix = func(doc *document.Document) []source.Edit { return retarget(p.Bundle, doc, l, meant) }
+			}
+			p.Report(finding)
+		})
+	}),
+})
+
+// isForgePage recognises the relative links that GitHub resolves to pages of the project, such as ../../issues/7.
+func isForgePage(target string) bool {
+	page, _, _ := strings.Cut(strings.TrimPrefix(target, "../../"), "/")
+	return slices.Contains([]string{"issues", "pull", "pulls", "commit", "commits", "compare", "releases", "actions", "wiki", "discussions", "tree", "blob"}, page)
+}
+
+func meantTarget(p *lint.BundlePass, l *link) (path, why string) {
+	written, _ := bundle.SplitDestination(l.Text)
+	for _, change := range p.Changes() {
+		previous := change.Previous(l.from)
+		if previous == nil {
+			previous = l.from
+		}
+		for _, target := range change.Old.LinkTargets(previous.Path, written, l.field != nil) {
+			if moved := change.MovedTo(target); moved != "" {
+				return moved, "its target moved to"
+			}
+			if previous.Path != l.from.Path && change.Old.Files.Exists(target) && p.Files.Exists(target) {
+				return target, "this file moved; its target is still"
+			}
+		}
+	}
+	for _, target := range p.LinkTargets(l.from.Path, written, l.field != nil) {
+		if path = inOtherCase(p.Bundle, target); path != "" {
+			return path, "letter case counts: the file is"
+		}
+	}
+	return "", ""
+}
+
+// inOtherCase returns the one existing path that differs from a target only in letter case.
+func inOtherCase(b *bundle.Bundle, target string) string {
+	type key struct{ foldedNamesOf string }
+	path := ""
+	for element := range strings.SplitSeq(target, "/") {
+		if exact := source.Join(path, element); b.Files.Exists(exact) {
+			path = exact
+			continue
+		}
+		dir := path
+		names := bundle.Derived(b, key{dir}, func() map[string][]string {
+			names := map[string][]string{}
+			for _, entry := range b.Files.List(dir) {
+				folded := strings.ToLower(source.Base(entry.Path))
+				names[folded] = append(names[folded], entry.Path)
+			}
+			return names
+		})[strings.ToLower(element)]
+		if len(names) != 1 {
+			return ""
+		}
+		path = names[0]
+	}
+	return path
+}
+
+// retarget rewrites the path of a link in the form that it has: from the root or relative, with its fragment.
+func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) []source.Edit {
+	written := l.Text
+	if l.field == nil {
+		written = l.Span.Of(doc.Text)
+	}
+	oldPath := written[:strings.IndexAny(written+"#", "#?")]
+	path, _ := filepath.Rel(filepath.FromSlash("/"+source.Parent(l.from.Path)), filepath.FromSlash("/"+target)) // both are absolute
+	path = filepath.ToSlash(path)
+	switch {
+	case strings.HasPrefix(oldPath, "/") && source.Within(target, b.Root):
+		path = "/" + source.Relative(target, b.Root)
+	case strings.HasPrefix(oldPath, "./") && !source.Escapes(path):
+		path = "./" + path
+	}
+	if strings.HasSuffix(oldPath, "/") && path != "/" {
+		path += "/"
+	}
+	if strings.Contains(oldPath, "%") || strings.ContainsAny(path, " ()<>#?%&\\|:\t\n") {
+		path = strings.NewReplacer("(", "%28", ")", "%29", "&", "%26", ":", "%3A").Replace((&url.URL{Path: path}).EscapedPath())
+	}
+	if l.field != nil {
+		return l.field.Replace(path + written[len(oldPath):])
+	}
+	return []source.Edit{{Span: source.Span{Start: l.Span.Start, End: l.Span.Start + len(oldPath)}, Text: path}}
+}
+
+var _ = register(lint.Rule{
+	ID: "link/anchor", Severity: lint.Warning,
+	Summary: "A link's fragment matches no heading or HTML anchor of its target.",
+	Reason:  "The section was renamed or removed. Headings get the anchors that GitHub gives them.",
+	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		for _, l := range doubtfulLinks(p.Bundle) {
+			if !l.exists {
+				continue
+			}
+			finding := l.finding()
+			finding.Message, finding.Help = source.Base(l.target)+" has no heading or anchor "+quote("#"+l.fragment), "link to one of its headings, or drop the fragment"
+			anchors, _ := anchorsOf(p.Bundle, l.target)
+			const mostCompared = 256
+			if nearest, found := suggest.Nearest(l.fragment, anchors[:min(len(anchors), mostCompared)], len(l.fragment)/3); found {
+				finding.Help = "did you mean " + quote("#"+nearest) + "?"
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "link/wikilink", Severity: lint.Note,
+	Summary: "A `[[name]]` in prose matches no document's file name, path, id or title.",
+	Reason:  "OKF does not take it for a link, and here not even a wiki editor would find its target.",
+	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		names := func(key string, of func(*bundle.Record) []string) map[string]bool {
+			return bundle.Derived(p.Bundle, key, func() map[string]bool {
+				names := map[string]bool{}
+				for _, name := range slices.Concat(parallel.Map(p.Records, of)...) {
+					names[suggest.Fold(name)] = true
+				}
+				return names
+			})
+		}
+		matches := func(r *bundle.Record, name string) bool {
+			_, exists := p.FollowLink(r.Path, name, true)
+			folded := suggest.Fold(source.Base(strings.TrimSuffix(name, ".md")))
+			return exists || names("names", func(r *bundle.Record) []string {
+				return []string{strings.TrimSuffix(source.Base(r.Path), ".md"), r.Name()}
+			})[folded]
+		}
+		titles := func(r *bundle.Record) []string { return []string{p.Read(r.Path).Front.Get("title").String()} }
+		records := p.WithBodyFacts()
+		parallel.Each(len(records), func(i int) {
+			r := records[i]
+			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), func(name string) bool { return !matches(r, name) }) {
+				return
+			}
+			for _, wikilink := range p.Read(r.Path).Wikilinks() {
+				if !matches(r, wikilink.Text) && !names("titles", titles)[suggest.Fold(wikilink.Text)] {
+					finding := (&link{from: r, Piece: wikilink}).finding()
+					finding.Message, finding.Help = "the wikilink "+quote(wikilink.Text)+" matches no document", "write a Markdown link to an existing document"
+					p.Report(finding)
+				}
+			}
+		})
+	}),
+})

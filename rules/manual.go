@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"embed"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+)
+
+// Each rule's test case is also its example in the manual, so that no example can go stale.
+//
+//go:embed testdata/*/*.txtar
+var cases embed.FS
+
+// Explain returns a rule's entry in the manual, in Markdown and without a heading.
+func Explain(rule *lint.Rule) string {
+	var entry strings.Builder
+	fmt.Fprintf(&entry, "Default: %s. %s\n\n%s\n", rule.Severity, rule.Summary, rule.Reason)
+	if rule.Fix != "" {
+		fmt.Fprintf(&entry, "\n`--fix`: %s\n", rule.Fix)
+	}
+	data, _ := cases.ReadFile("testdata/" + rule.ID + ".txtar") // a test demands one for each rule
+	archive := txtar.Parse(data)
+	if setting := strings.TrimSpace(string(archive.Comment)); setting != "" {
+		fmt.Fprintf(&entry, "\n%s\n", setting)
+	}
+	for _, file := range archive.Files {
+		side, name, _ := strings.Cut(file.Name, " ")
+		if side == "wrong" || side == "right" {
+			entry.WriteString("\n" + example(strings.ToUpper(side[:1])+side[1:], name, string(file.Data)))
+		}
+	}
+	return entry.String()
+}
+
+// example shows one step of a case: "PATH" writes a file, "PATH set" sets or (with "-") removes fields,
+// "PATH body" replaces the body, and "PATH delete" deletes the file.
+func example(side, step, content string) string {
+	name, action, _ := strings.Cut(step, " ")
+	language := strings.TrimPrefix(path.Ext(name), ".")
+	switch action {
+	case "delete":
+		return fmt.Sprintf("%s: `%s` is deleted.\n", side, path.Base(name))
+	case "set":
+		language, content = "yaml", strings.ReplaceAll("\n"+content, "\n-", "\n# without ")[1:]
+	}
+	return fmt.Sprintf("%s, in `%s`:\n\n````%s\n%s````\n", side, path.Base(name), language, content)
+}
+
+// Manual returns the page that documents every rule.
+func Manual() string {
+	var index, entries strings.Builder
+	for _, family := range Families {
+		fmt.Fprintf(&entries, "\n## %s\n", family.Title)
+		for _, rule := range All() {
+			if rule.Family() == family.Name {
+				fmt.Fprintf(&index, "| [`%s`](#%s) | %s%s | %s |\n", rule.ID, strings.ReplaceAll(rule.ID, "/", ""), rule.Severity, map[bool]string{true: ", fix"}[rule.Fix != ""], strings.ReplaceAll(rule.Summary, "|", `\|`))
+				fmt.Fprintf(&entries, "\n### %s\n\n%s", rule.ID, Explain(rule))
+			}
+		}
+	}
+	return "# Rules\n\n<!-- Written by `wisk-lint rules --format markdown`. Edit the rule or its case in rules/. -->\n\n" +
+		"The examples are edits to [the example bundle](../testdata/example), and run as tests. `wisk-lint explain RULE` prints one entry.\n\n" +
+		"| Rule | Default | Fires when |\n|---|---|---|\n" + index.String() + entries.String()
+}

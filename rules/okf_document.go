@@ -1,0 +1,173 @@
+package rules
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+var _ = register(lint.Rule{
+	ID: "okf/frontmatter", Severity: lint.Error,
+	Summary: "A document has no frontmatter, or frontmatter that cannot be read.",
+	Reason: "Nothing can use the record, and one such file makes Wisk refuse every write to the bundle. " +
+		"The causes: a missing fence, invalid YAML, a repeated key, TOML or JSON, bytes that are not UTF-8, merge conflict markers.",
+	Fix: "Converts TOML or JSON frontmatter, removes blank lines before the fence, and quotes a value that holds `: `.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		problem := p.Problem
+		if problem == nil && p.Wisk {
+			problem = p.Unportable
+		}
+		if problem == nil || problem.Kind == document.OverLimit || problem.Kind == document.Absent && (bundle.IsReserved(p.Path) || !mustBeConcept(p)) {
+			return
+		}
+		finding := problemFinding(p.Path, problem)
+		if problem.Kind == document.Absent && p.IsGuide() {
+			finding.Help = exclusionHelp(p)
+		}
+		// The text of the line tells one syntax error from the next, wherever lines move.
+		if problem.Kind != document.Absent {
+			finding.Value = source.LineAt(p.Text, min(problem.Span.Start, len(p.Text))).Of(p.Text)
+		}
+		p.Report(finding)
+	}),
+})
+
+func problemFinding(path string, problem *document.Problem) lint.Finding {
+	return lint.Finding{Place: lint.AtSpan(path, "", problem.Span), Message: problem.Message, Help: problem.Help, Fix: lint.Edits(problem.Fix)}
+}
+
+// mustBeConcept reports whether the bundle's OKF version demands a type of this file.
+func mustBeConcept(p *lint.FilePass) bool {
+	return p.Strict() || !p.Lenient() && !p.IsGuide() && source.Base(p.Path) != "SKILL.md"
+}
+
+func exclusionHelp(p *lint.FilePass) string {
+	return fmt.Sprintf("if it is not meant as a record, exclude it: add the line `/%s` to %s", source.Relative(p.Path, p.Root), source.Join(p.Root, ".okfignore"))
+}
+
+var _ = register(lint.Rule{
+	ID: "okf/type", Severity: lint.Error,
+	Summary: "`type` is missing, blank or not text.",
+	Reason:  "`type` is the one field that OKF requires. Without it, no tool knows what the document is.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		value := p.Front.Get("type")
+		switch {
+		case p.Front == nil || p.Type != "" || bundle.IsReserved(p.Path):
+		case !value.Blank():
+			p.Report(lint.Finding{Place: p.At("type", value.Place()), Message: "type is " + value.Shape() + ", not text", Help: "give one name, as in `type: WikiEntry`"})
+		case mustBeConcept(p):
+			finding := lint.Finding{Place: p.At("type", p.TypeLine()), Message: "the frontmatter has no type", Help: "add one, as in `type: WikiEntry`"}
+			if value != nil {
+				finding.Message = "type is blank"
+			}
+			if p.IsGuide() || source.Base(p.Path) == "SKILL.md" {
+				finding.Help = exclusionHelp(p)
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "okf/not-a-concept", Severity: lint.Warning,
+	Summary: "In an OKF 0.3 bundle, a Markdown file has no frontmatter or no `type`.",
+	Reason:  "OKF 0.3 allows the file, but tools pass over it. A README and the like are left alone.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		untyped := p.Front != nil && p.Front.Get("type").Blank() || p.Problem != nil && p.Problem.Kind == document.Absent
+		if p.Lenient() && untyped && !p.IsGuide() && !bundle.IsReserved(p.Path) && source.Base(p.Path) != "SKILL.md" {
+			p.Report(lint.Finding{Place: p.At("", p.TypeLine()), Message: "the file has no type, so it is not a concept and tools pass over it", Help: "add frontmatter with a `type`; " + exclusionHelp(p)})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "okf/index", Severity: lint.Error,
+	Summary: "An `index.md` has frontmatter that it may not have, or no level-1 heading.",
+	Reason:  "`index.md` is a folder's listing, never a concept. Only the root one has frontmatter, and in OKF 0.2 only `okf_version`.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		if !isReadable(p, "index.md") {
+			return
+		}
+		if p.Front != nil && source.Parent(p.Path) != p.Root {
+			p.Report(lint.Finding{
+				Place: p.At("frontmatter", source.LineAt(p.Text, 0)), Message: "only the index.md at the bundle's root may have frontmatter",
+				Help: "delete the frontmatter, or rename the file if it is a concept",
+			})
+			return
+		}
+		for i := 0; p.Front != nil && p.Strict() && i < len(p.Front.Items); i++ {
+			if field := &p.Front.Items[i]; field.Key != "okf_version" {
+				p.Report(lint.Finding{Place: p.At(field.Key, field.KeySpan), Message: "in OKF 0.2 the root index may declare only okf_version, not " + quote(field.Key), Help: "delete the field"})
+			}
+		}
+		if version := p.Front.Get("okf_version"); version != nil && (version.Kind != document.Text || version.Blank()) {
+			p.Report(lint.Finding{Place: p.At("okf_version", version.Place()), Message: "okf_version is not a version", Help: "write it as in `okf_version: \"0.2\"`"})
+		}
+		requireTitle(p)
+	}),
+})
+
+func isReadable(p *lint.FilePass, name string) bool {
+	return source.Base(p.Path) == name && (p.Problem == nil || p.Problem.Kind == document.Absent) && p.Markdown().OverLimit == nil
+}
+
+func requireTitle(p *lint.FilePass) {
+	for _, heading := range p.Markdown().Headings {
+		if heading.Level == 1 && heading.Text != "" {
+			return
+		}
+	}
+	p.Report(lint.Finding{Place: p.At("title", source.LineAt(p.Text, p.BodyStart)), Message: source.Base(p.Path) + " has no level-1 heading", Help: "start its body with a `# Heading`"})
+}
+
+var _ = register(lint.Rule{
+	ID: "okf/log", Severity: lint.Error,
+	Summary: "A `log.md` has no title, a level-2 heading that is not a date, dates out of order, or frontmatter where that is refused.",
+	Reason:  "`log.md` is a list of entries under `## YYYY-MM-DD` headings, newest first. Wisk and OKF 0.3 refuse frontmatter in it.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		if !isReadable(p, "log.md") {
+			return
+		}
+		if p.Front != nil && (p.Wisk || p.Lenient()) {
+			p.Report(lint.Finding{Place: p.At("frontmatter", source.LineAt(p.Text, 0)), Message: "log.md may not have frontmatter", Help: "delete the frontmatter, or rename the file if it is a concept"})
+			return
+		}
+		requireTitle(p)
+		previous := ""
+		for _, heading := range p.Markdown().Headings {
+			if heading.Level != 2 {
+				continue
+			}
+			finding := lint.Finding{Place: p.At("date", heading.Span), Value: heading.Text}
+			if _, err := time.Parse(time.DateOnly, heading.Text); err != nil || heading.Span.Of(p.Text) != heading.Text {
+				finding.Message, finding.Help = "the heading "+quote(heading.Span.Of(p.Text))+" is not a real date", "write it as `## YYYY-MM-DD`, or use a level-3 heading"
+				p.Report(finding)
+				continue
+			}
+			if previous != "" && heading.Text > previous {
+				finding.Message, finding.Help = heading.Text+" stands below the earlier date "+previous, "put the newest entries first"
+				p.Report(finding)
+			}
+			previous = heading.Text
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "okf/limit", Severity: lint.Error,
+	Summary: "A document is past one of the stated limits.",
+	Reason:  "It is refused at once, so that one file cannot stall the check. The limits are in the manual's page on the command line.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		problem := p.Problem
+		if problem == nil || problem.Kind == document.Absent {
+			problem = p.BodyLimit()
+		}
+		if problem != nil && problem.Kind == document.OverLimit {
+			p.Report(problemFinding(p.Path, problem))
+		}
+	}),
+})

@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+var _ = register(lint.Rule{
+	ID: "okf/field", Severity: lint.Warning,
+	Summary: "One of OKF's own fields is malformed, or a cited footnote matches no source and has no definition.",
+	Reason: "Readers derive trust and freshness from `sources`, `generated`, `verified`, `stale_after`, `status`, `tags` and an Attested Computation's contract. " +
+		"A malformed one is silently ignored.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		if p.Type == "" {
+			return
+		}
+		c := fieldChecker{p}
+		for i := range p.Front.Items {
+			if field := &p.Front.Items[i]; !field.Unset() && (p.Definition == nil || p.Definition.Properties[field.Key] == nil) {
+				c.field(field)
+			}
+		}
+		if p.Type == "Attested Computation" {
+			c.computation()
+		}
+		c.footnotes()
+	}),
+})
+
+type fieldChecker struct{ *lint.FilePass }
+
+func (c fieldChecker) complain(name string, value *document.Value, complaint, help string) {
+	c.Report(lint.Finding{Place: c.At(name, value.Place()), Value: complaint, Message: name + " " + complaint, Help: help})
+}
+
+func (c fieldChecker) field(field *document.Value) {
+	switch field.Key {
+	case "tags":
+		for _, tag := range field.Each() {
+			c.text("tags", &tag)
+		}
+	case "stale_after":
+		c.timestamp(field.Key, field)
+	case "usage_window":
+		c.window(field.Key, field)
+	case "status":
+		if known := []string{"draft", "stable", "deprecated"}; !c.Wisk && c.Version != "" && !slices.Contains(known, field.Text) {
+			c.complain("status", field, "is "+describe(field)+", which OKF does not define", "use "+lint.Choices(known))
+		}
+	case "generated":
+		c.event(field.Key, field, "by")
+	case "verified":
+		for _, event := range field.Each() {
+			c.event(field.Key, &event, "by", "at")
+		}
+	case "sources":
+		c.sources(field)
+	}
+}
+
+// describe shows a value in a message: text in quotes, anything else by its shape.
+func describe(value *document.Value) string {
+	if value.Kind == document.Text {
+		return quote(value.Text)
+	}
+	return value.Shape()
+}
+
+// mapping reports whether a value is a mapping, and complains of each of the keys that it lacks.
+func (c fieldChecker) mapping(name string, value *document.Value, required ...string) bool {
+	if value.Kind != document.Map {
+		c.complain(name, value, "holds "+describe(value)+", not a mapping", "write it as `{ "+strings.Join(required, ": ..., ")+": ... }`")
+		return false
+	}
+	for _, key := range required {
+		if value.Get(key).Unset() {
+			c.complain(name, value, "has an entry without "+key, "add `"+key+"`")
+		}
+	}
+	return true
+}
+
+func (c fieldChecker) text(name string, value *document.Value) bool {
+	if !value.Unset() && value.Kind != document.Text {
+		c.complain(name, value, "holds "+value.Shape()+", not text", "write one plain value, in quotes if it holds `: `")
+	}
+	return !value.Unset() && value.Kind == document.Text
+}
+
+func (c fieldChecker) timestamp(name string, value *document.Value) {
+	if _, valid := schema.ParseOKFTime(value.String()); c.text(name, value) && !valid {
+		c.complain(name, value, quote(value.Text)+" is not a real date, or a time with an offset", "write it as 2026-06-30 or 2026-06-30T14:00:00Z")
+	}
+}
+
+func (c fieldChecker) actor(name string, value *document.Value) {
+	text := strings.TrimSpace(value.String())
+	if at := strings.IndexAny(text, ":/"); c.text(name, value) && (at <= 0 || at == len(text)-1) {
+		c.complain(name, value, quote(value.Text)+" is not an actor", "write `producer/version`, `human:id` or `process:id`")
+	}
+}
+
+func (c fieldChecker) event(name string, event *document.Value, required ...string) {
+	if c.mapping(name, event, required...) {
+		c.actor(name+".by", event.Get("by"))
+		c.timestamp(name+".at", event.Get("at"))
+	}
+}
+
+func (c fieldChecker) window(name string, window *document.Value) {
+	if !window.Unset() && c.mapping(name, window, "from", "to") {
+		c.timestamp(name+".from", window.Get("from"))
+		c.timestamp(name+".to", window.Get("to"))
+	}
+}
+
+func (c fieldChecker) sources(field *document.Value) {
+	ids := map[string]bool{}
+	for _, entry := range field.Each() {
+		if !c.mapping("sources", &entry, "resource") {
+			continue
+		}
+		c.text("sources.resource", entry.Get("resource"))
+		c.actor("sources.author", entry.Get("author"))
+		c.timestamp("sources.last_modified", entry.Get("last_modified"))
+		c.window("sources.usage_window", entry.Get("usage_window"))
+		if count := entry.Get("usage_count"); c.text("sources.usage_count", count) {
+			if _, err := strconv.ParseUint(count.Text, 10, 64); err != nil {
+				c.complain("sources.usage_count", count, quote(count.Text)+" is not a count", "write a whole number")
+			}
+		}
+		if id := entry.Get("id"); c.text("sources.id", id) {
+			if ids[id.Text] {
+				c.complain("sources.id", id, quote(id.Text)+" is used twice", "give each source its own id, so that a footnote cites one of them")
+			}
+			ids[id.Text] = true
+		}
+	}
+}
+
+func (c fieldChecker) computation() {
+	if c.Front.Get("runtime").Unset() {
+		c.Report(lint.Finding{Place: c.At("runtime", c.TypeLine()), Message: "the Attested Computation has no runtime", Help: "add one, as in `runtime: bigquery`"})
+	}
+	c.text("runtime", c.Front.Get("runtime"))
+	for _, parameter := range c.Front.Get("parameters").Each() {
+		if required := parameter.Get("required"); c.mapping("parameters", &parameter, "name", "type") && c.text("parameters.required", required) &&
+			!strings.EqualFold(required.Text, "true") && !strings.EqualFold(required.Text, "false") {
+			c.complain("parameters.required", required, "is "+quote(required.Text), "use true or false")
+		}
+	}
+	for _, key := range []string{"executor", "attester"} {
+		if value := c.Front.Get(key); !value.Unset() {
+			c.mapping(key, value, "resource")
+		}
+	}
+	if !c.text("computation", c.Front.Get("computation")) && len(c.Markdown().CodeBlocks) == 0 {
+		c.Report(lint.Finding{Place: c.At("computation", c.TypeLine()), Message: "the Attested Computation has no computation", Help: "add a code block under `# Computation`, or a `computation` path"})
+	}
+}
+
+var footnoteMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^([\pL\pN][\pL\pN_.:/-]*)\]`) })
+
+func (c fieldChecker) footnotes() {
+	body := c.Body()
+	if !strings.Contains(body, "[^") {
+		return
+	}
+	known := map[string]bool{}
+	for _, entry := range c.Front.Get("sources").Each() {
+		known[strings.ToLower(entry.Get("id").String())] = true
+	}
+	defined := sync.OnceFunc(func() {
+		for _, label := range c.Markdown().Footnotes {
+			known[strings.ToLower(label)] = true
+		}
+	})
+	for _, match := range footnoteMark().FindAllStringSubmatchIndex(body, -1) {
+		label := body[match[2]:match[3]]
+		if known[strings.ToLower(label)] || strings.HasSuffix(body[:match[0]], `\`) || strings.HasPrefix(body[match[1]:], "(") {
+			continue
+		}
+		span := source.Span{Start: c.BodyStart + match[0], End: c.BodyStart + match[1]}
+		if defined(); !known[strings.ToLower(label)] && c.Markdown().InProse(span.Start) {
+			c.Report(lint.Finding{
+				Place: c.At("footnote", span), Value: label, Message: fmt.Sprintf("the footnote %s matches no source and has no definition", quote(label)),
+				Help: "add a `sources` entry with that id, or define the footnote",
+			})
+		}
+	}
+}
+
+var _ = register(lint.Rule{
+	ID: "okf/stale", Severity: lint.Note,
+	Summary: "`stale_after` has passed.",
+	Reason:  "Its author said that the content cannot be trusted after that time. `SOURCE_DATE_EPOCH` sets the clock.",
+	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		for _, r := range p.WithBodyFacts() {
+			text := r.Text(bundle.FactStaleAfter)
+			if text == "" {
+				continue
+			}
+			if limit, valid := schema.ParseOKFTime(text); valid && !p.Now.Before(limit) {
+				p.Report(lint.Finding{Place: lint.At(r, "stale_after"), Value: text, Message: "the document has been stale since " + text, Help: "check its content and move stale_after, or deprecate it"})
+			}
+		}
+	}),
+})

@@ -1,0 +1,48 @@
+// Package rules holds every rule. To add one, register it in the file of its family and give it a case in testdata.
+package rules
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+)
+
+// Family is a group of rules, named by the part of their ids before the slash.
+type Family struct{ Name, Title string }
+
+// Families are in the order of the manual.
+var Families = []Family{
+	{"okf", "Documents"},
+	{"link", "Links"},
+	{"schema", "Frontmatter schemas"},
+	{"ref", "References"},
+	{"pin", "RunSpec pins"},
+	{"run", "Run contracts"},
+	{"goal", "Goals"},
+	{"handoff", "Handoffs"},
+	{"lineage", "Lineage"},
+	{"history", "History"},
+	{"config", "Suppressions"},
+	{"workflow", "Workflows"},
+	{"skill", "Skill packages"},
+	{"forge", "Skill Forge records"},
+}
+
+var registered lint.Rules
+
+func register(rule lint.Rule) *lint.Rule {
+	registered = append(registered, &rule)
+	return &rule
+}
+
+// All returns every rule, by family.
+var All = sync.OnceValue(func() lint.Rules {
+	rank := func(rule *lint.Rule) int {
+		return slices.IndexFunc(Families, func(f Family) bool { return f.Name == rule.Family() })
+	}
+	return slices.SortedStableFunc(slices.Values(registered), func(a, b *lint.Rule) int { return rank(a) - rank(b) })
+})
+
+// quote is short for the many messages that show a value.
+var quote = lint.Quote

@@ -1,0 +1,176 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+)
+
+// onClosedRuns runs a check on each closed run. An open one may lack anything.
+func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) lint.Check {
+	return lint.OnWisk(func(p *lint.BundlePass) {
+		for _, run := range p.Runs() {
+			if run.Closed {
+				check(p, run)
+			}
+		}
+	})
+}
+
+func closedHere(run *bundle.Run) []lint.Related {
+	return []lint.Related{{Place: lint.At(run.Record, "status"), Message: "the run is closed"}}
+}
+
+var _ = register(lint.Rule{
+	ID: "run/requirement", Severity: lint.Error, Hides: []string{"goal/none"},
+	Summary: "A closed run has no reading, goal, evidence or check of a kind that its contract requires.",
+	Reason:  "Wisk does not close such a run, so a record was lost or the run was closed by hand. The contract is the pin; for an unpinned run, its RunSpec's own frontmatter.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		for _, missing := range run.Missing(p.Contract(run)) {
+			p.Report(lint.Finding{
+				Place: lint.At(run.Record, "status"), Value: missing.Type + missing.Kind, Topic: run.Path + missing.Type,
+				Message: fmt.Sprintf("the run is closed without a %s, which %s requires", describeRequirement(missing), quote(run.Text("run_spec"))),
+				Help:    "restore that record; if the work was not done, the run is not closed",
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "run/check-failed", Severity: lint.Error,
+	Summary: "In a run that Wisk 0.4 closed, the standing check of a required kind did not pass.",
+	Reason:  "From 0.4 a run closes only on passing checks. The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		if !run.Has("finished_at") {
+			return
+		}
+		for _, check := range run.FailedChecks(p.Contract(run)) {
+			p.Report(lint.Finding{
+				Place: lint.At(check, "status"), Value: check.Status(), Related: closedHere(run),
+				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s", quote(check.Text("kind")), check.Status()),
+				Help:    "the run has to stay open until a later check of this kind passes",
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "run/unverified", Severity: lint.Warning,
+	Summary: "A run that Wisk 0.3 closed reports complete work, though no check of a required kind passed.",
+	Reason:  "Wisk 0.3 asks only that the check exists. Later sessions read the outcome as verified work.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		outcome, contract := run.Outcome(), p.Contract(run)
+		if outcome == nil || contract == nil || outcome.Text("work_status") != "complete" || run.Unsure(bundle.RunCheck) || run.Has("finished_at") {
+			return
+		}
+		for _, failed := range run.FailedChecks(contract) {
+			kind := failed.Text("kind")
+			if !slices.ContainsFunc(run.Checks(kind), func(check *bundle.Record) bool { return !bundle.Failed(check) }) {
+				p.Report(lint.Finding{
+					Place: lint.At(outcome, "work_status"), Value: kind, Message: "the work is reported complete, but no " + quote(kind) + " check passed",
+					Help:    "report it as partial, with a Handoff, or record a check that passes",
+					Related: []lint.Related{{Place: lint.At(failed, "status"), Message: "this check did not pass"}},
+				})
+			}
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "run/outcome", Severity: lint.Error,
+	Summary: "A closed run has no outcome, or several; or a run with an outcome is not closed.",
+	Reason:  "Writing the one outcome is what closes a run. Anything else was done by hand or by a merge.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		for _, run := range p.Runs() {
+			outcomes := slices.Collect(run.Parts(bundle.RunOutcome))
+			finding := lint.Finding{Place: lint.At(run.Record, "status")}
+			switch {
+			case run.Closed && len(outcomes) == 0 && !run.Unsure(bundle.RunOutcome):
+				finding.Value, finding.Message, finding.Help = "none", "the run is closed, but has no RunOutcome", "restore the outcome, or set the run back to in_progress"
+			case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
+				finding.Value, finding.Message, finding.Help = "several", fmt.Sprintf("the run has %d outcomes", len(outcomes)), "keep the one that closed it"
+			case run.Open && len(outcomes) > 0:
+				finding.Value, finding.Message, finding.Help = "open", "the run has an outcome, but its status is "+run.Status(), "set the run to closed, or delete the outcome"
+			default:
+				continue
+			}
+			for _, outcome := range outcomes {
+				finding.Related = append(finding.Related, lint.Related{Place: lint.At(outcome, "id"), Message: "an outcome of the run"})
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "run/result-state", Severity: lint.Error,
+	Summary: "An outcome's `result_state` is not one that the run's contract allows.",
+	Reason:  "Wisk does not check this when it closes the run, and `wisk check` then fails on that run for good.",
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		outcome, contract := run.Outcome(), p.Contract(run)
+		if outcome == nil || contract == nil {
+			return
+		}
+		if state := outcome.Text("result_state"); state != "" && !contract.Allows(state) {
+			p.Report(lint.Finding{
+				Place: lint.At(outcome, "result_state"), Value: state,
+				Message: fmt.Sprintf("%s does not allow the result state %s", quote(run.Text("run_spec")), quote(state)), Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "run/time-order", Severity: lint.Warning,
+	Summary: "A run finished before it started; or a Handoff was archived, or its continuing run had finished, before it was created.",
+	Reason:  "One of the times, or the run that is named, is wrong.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		report := func(r *bundle.Record, key, what string, earlier, later time.Time) {
+			p.Report(lint.Finding{
+				Place: lint.At(r, key), Value: r.Text(key), Help: "correct whichever value is wrong",
+				Message: fmt.Sprintf(what, earlier.UTC().Format(time.RFC3339), later.UTC().Format(time.RFC3339)),
+			})
+		}
+		for _, run := range p.Runs() {
+			if finished, known := run.Time("finished_at"); known && finished.Before(run.Started) {
+				report(run.Record, "finished_at", "the run finished at %s, before it started at %s", finished, run.Started)
+			}
+		}
+		for _, handoff := range p.OfType(bundle.Handoff) {
+			created, _ := handoff.Time("created_at")
+			if archived, known := handoff.Time("archived_at"); known && archived.Before(created) {
+				report(handoff, "archived_at", "the Handoff was archived at %s, before it was created at %s", archived, created)
+			} else if run := p.Follow(handoff, "continued_by_run"); run != nil && run != p.Follow(handoff, "created_by_run") {
+				if finished, known := run.Time("finished_at"); known && finished.Before(created) {
+					report(handoff, "continued_by_run", "this run finished at %s, before the Handoff was created at %s", finished, created)
+				}
+			}
+		}
+	}),
+})
+
+// longAgo returns how long before the bundle's newest run something began, if that is long enough to remark on.
+func longAgo(b *bundle.Bundle, since time.Time) (days int, long bool) {
+	const remarkable = 14
+	days = b.AgeInDays(since)
+	return days, days >= remarkable
+}
+
+var _ = register(lint.Rule{
+	ID: "run/abandoned", Severity: lint.Note,
+	Summary: "A run is still open, and 14 days older than the bundle's newest run.",
+	Reason:  "Nobody is likely to finish it, and `wisk start` may resume it in place of new work.",
+	Check: lint.OnWisk(func(p *lint.BundlePass) {
+		for _, run := range p.Runs() {
+			if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
+				p.Report(lint.Finding{
+					Place: lint.At(run.Record, "status"), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
+					Help: "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
+				})
+			}
+		}
+	}),
+})

@@ -1,0 +1,149 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+)
+
+var pinFields = []string{bundle.PinVersion, bundle.PinDigest, bundle.PinSnapshot}
+
+// isPinField covers run_spec too: it says what the pin is of.
+func isPinField(recordType, key string) bool {
+	return recordType == bundle.LoopRun && (key == "run_spec" || slices.Contains(pinFields, key))
+}
+
+func renameFix(p *lint.FilePass, field *document.Value, key string) func(*document.Document) []source.Edit {
+	if isPinField(p.Type, key) {
+		return nil
+	}
+	return lint.Edits(p.Rename(field, key))
+}
+
+var _ = register(lint.Rule{
+	ID: "schema/required", Severity: lint.Error, Hides: []string{"schema/misspelled-field"},
+	Summary: "A field that the record's Wisk type requires is missing or blank.",
+	Reason: "Wisk validates no field when it reads, so the gap surfaces much later. Some fields are required only in a state, such as an archived Handoff's `resolution`. " +
+		"Inherited fields count as present. `wisk-lint schema TYPE` prints a type's fields.",
+	Fix: "Renames a key that is a near miss of the missing one.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		for _, violation := range p.Violations {
+			key := violation.Missing
+			if key == "" {
+				continue
+			}
+			finding := lint.Finding{Place: p.At(key, p.TypeLine()), Topic: p.Path + " " + key, Message: fmt.Sprintf("%s has no %s", p.Type, key), Help: "add `" + key + "`"}
+			if blank := p.Front.Get(key); blank != nil {
+				finding.Place, finding.Message, finding.Help = p.At(key, blank.Place()), fmt.Sprintf("%s has a blank %s", p.Type, key), "fill it in"
+			}
+			if condition := schema.Condition(p.Definition, violation); condition != "" {
+				finding.Message += ", which it needs " + condition
+			}
+			if choices := p.Definition.Properties[key].Enum; choices != nil {
+				finding.Help += ": " + lint.Choices(choices)
+			}
+			if misspelled := p.Misspellings()[key]; misspelled != nil {
+				finding.Help, finding.Fix = fmt.Sprintf("rename %s to %q", quote(misspelled.Key), key), renameFix(p, misspelled, key)
+				finding.Related = []lint.Related{{Place: p.At(key, misspelled.KeySpan), Message: "probably misspelled here"}}
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "schema/value", Severity: lint.Error,
+	Summary: "A field has the wrong shape, is outside its choices, or is not a real timestamp, integer, boolean or digest.",
+	Reason:  "Wisk compares values as exact text: `passed` is not `pass`. It reads a lone string in place of a list letter by letter, and crashes on null.",
+	Fix:     "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		for _, violation := range p.Violations {
+			if violation.Missing != "" || violation.Path[0] == bundle.PinSnapshot { // which pin/snapshot reports
+				continue
+			}
+			key, value := violation.Path[0], violation.Value
+			field := p.Definition.Properties[key]
+			finding := lint.Finding{Place: p.At(key, value.Place()), Value: value.Canonical(), Message: violation.Field() + " is " + describe(value)}
+			switch {
+			case len(violation.Path) > 1:
+				finding.Message, finding.Help = finding.Message+", not text", "write each item as one value, in quotes if it holds `: `"
+			case field.Enum != nil:
+				finding.Message, finding.Help = finding.Message+", not "+lint.Choices(field.Enum), "use one of these; Wisk compares them exactly"
+				if meant, obvious := obviousChoice(value.Text, field.Enum); obvious {
+					finding.Help, finding.Fix = fmt.Sprintf("write %q", meant), lint.Edits(value.Replace(meant))
+				}
+			case violation.Keyword == "minItems":
+				finding.Message, finding.Help = key+" is empty", "give it at least one item"
+			case field.IsList():
+				finding.Message, finding.Help = finding.Message+", not a list", "write it as `[a, b]`, or as `[]` for none"
+				if !strings.ContainsAny(value.Text, ",[") || field.Reference != nil {
+					finding.Fix = lint.Edits(p.Enlist(value))
+				}
+			default:
+				expected := cmp.Or(field.Description, map[string]string{"string": "text", "object": "a mapping"}[field.Type[0]])
+				finding.Message, finding.Help = finding.Message+", not "+expected, "write it as "+expected
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+// obviousChoice returns the choice that a value is an inflection or a slip of.
+func obviousChoice(text string, choices []string) (string, bool) {
+	folded := suggest.Fold(text)
+	for _, choice := range choices {
+		stem := suggest.Fold(choice)
+		if ending, inflected := strings.CutPrefix(folded, stem); inflected && slices.Contains([]string{"", "d", "ed", "s", "es", "ing", "ure", "ful"}, ending) {
+			return choice, true
+		}
+	}
+	return suggest.NearMiss(text, choices)
+}
+
+var _ = register(lint.Rule{
+	ID: "schema/misspelled-field", Severity: lint.Warning,
+	Summary: "An unknown key is a near miss of a known one that the record lacks.",
+	Reason:  "Unknown keys are legal, so nothing else says that Wisk never sees the value.",
+	Fix:     "Renames the key.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		for key, field := range p.Misspellings() {
+			p.Report(lint.Finding{
+				Place: p.At(key, field.KeySpan), Value: field.Key, Topic: p.Path + " " + key, Fix: renameFix(p, field, key),
+				Message: fmt.Sprintf("%s has no field %s, so Wisk ignores it", p.Type, quote(field.Key)), Help: fmt.Sprintf("rename it to %q", key),
+			})
+		}
+	}),
+})
+
+var _ = register(lint.Rule{
+	ID: "schema/unknown-type", Severity: lint.Error,
+	Summary: "In a Wisk bundle, `type` is a near miss of a Wisk type; or `specs/` is tracked and has no document for it.",
+	Reason:  "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
+	Check: lint.OnFile(func(p *lint.FilePass) {
+		meant, mistyped := p.IntendedType()
+		needsSpec := p.Type != "" && (p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs) && !p.Declared.HasSpec(p.Type)
+		if !mistyped && !needsSpec {
+			return
+		}
+		finding := lint.Finding{Place: p.At("type", p.Front.Get("type").Span), Value: p.Type}
+		if mistyped {
+			finding.Message, finding.Help = quote(p.Type)+" is not a Wisk type", fmt.Sprintf("did you mean %q?", meant)
+		} else {
+			finding.Message = "the type " + quote(p.Type) + " has no spec document"
+			finding.Help = "describe it in " + source.Join(p.Declared.SpecsFolder, cmp.Or(schema.TypeSlug(p.Type), "<a type name in Latin letters>")+".md")
+			if _, builtIn := suggest.NearMiss(p.Type, assets.TypeNames()); !builtIn {
+				finding.Help += ", or use a type that has one"
+			}
+		}
+		p.Report(finding)
+	}),
+})

@@ -1,0 +1,126 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/sql"
+)
+
+var _ = register(lint.Rule{
+	ID: "schema/declared", Severity: lint.Error,
+	Summary: "A record breaks what your team declared for its type: a JSON Schema in the config, the required fields of its spec document, or the columns of its `.schema.sql`.",
+	Reason:  "Wisk's own types have built-in schemas; this holds yours to the same standard. SQL is read and never run, and a file that cannot be read is one note.",
+	Check: lint.Both(
+		lint.OnFile(func(p *lint.FilePass) {
+			if p.Type == "" {
+				return
+			}
+			for _, breach := range p.Declared.Check(p.Type, p.Definition != nil, p.Front) {
+				name, span := breach.Field(), breach.Value.Place()
+				if breach.Value == p.Front {
+					span = p.TypeLine()
+				}
+				finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, or its declaration in " + breach.DeclaredIn}
+				switch {
+				case breach.Missing != "":
+					finding.Message = fmt.Sprintf("%s has no %s", lint.Shorten(p.Type), name)
+				case name == "":
+					finding.Value, finding.Message = breach.Location, "the record breaks its schema: "+lint.Shorten(breach.Message)
+				default:
+					finding.Value, finding.Message = breach.Value.Canonical(), fmt.Sprintf("%s is %s: %s", name, describe(breach.Value), lint.Shorten(breach.Message))
+				}
+				p.Report(finding)
+			}
+		}),
+		lint.OnBundle(func(p *lint.BundlePass) {
+			for path, unread := range p.Declared.Unread {
+				p.Report(lint.Finding{
+					Place: lint.AtSpan(path, "", unread.Span), Value: unread.Message, AtMost: lint.Note,
+					Message: "part of this file is not checked against: " + unread.Message, Help: "declare columns and keys with plain CREATE TABLE statements",
+				})
+			}
+		}),
+	),
+})
+
+var _ = register(lint.Rule{
+	ID: "schema/key", Severity: lint.Error,
+	Summary: "A `PRIMARY KEY`, `UNIQUE` or `REFERENCES` in the bundle's `okf.schema.sql` is broken.",
+	Reason:  "Each table is a type and each column a field. As in SQL, a blank value breaks only a primary key.",
+	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		for _, table := range p.Declared.Keys {
+			for _, key := range table.Keys {
+				if key.Table != "" {
+					checkForeignKey(p, table, key)
+				} else {
+					checkUniqueKey(p, table, key)
+				}
+			}
+		}
+	}),
+})
+
+// keyValue returns the values of some columns as one text, and the first of them that is blank.
+func keyValue(r *bundle.Record, columns []string) (value, blank string) {
+	parts := make([]string, len(columns))
+	for i, column := range columns {
+		if parts[i] = r.Text(bundle.FactColumn + column); parts[i] == "" {
+			return "", column
+		}
+	}
+	return quoteAll(parts, ", "), ""
+}
+
+func quoteAll(texts []string, separator string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = fmt.Sprintf("%q", text)
+	}
+	return strings.Join(quoted, separator)
+}
+
+func keyFinding(p *lint.BundlePass, r *bundle.Record, key sql.Key, value, message, help string) lint.Finding {
+	return lint.Finding{
+		Place: lint.At(r, key.Columns[0]), Value: strings.Join(key.Columns, ",") + key.Table + value, Message: message, Help: help,
+		Related: []lint.Related{{Place: lint.AtSpan(p.Declared.KeysFile, "", key.Span), Message: "the key is declared here"}},
+	}
+}
+
+func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
+	columns := strings.Join(key.Columns, ", ")
+	first := map[string]*bundle.Record{}
+	for _, r := range p.OfType(table.Name) {
+		value, blank := keyValue(r, key.Columns)
+		switch {
+		case blank != "" && key.Primary:
+			finding := keyFinding(p, r, key, "", fmt.Sprintf("%s has no %s, which is in its primary key", table.Name, blank), "add `"+blank+"`")
+			finding.Key = blank
+			p.Report(finding)
+		case blank != "":
+		case first[value] == nil:
+			first[value] = r
+		default:
+			finding := keyFinding(p, r, key, value, fmt.Sprintf("another %s has the %s %s", table.Name, columns, lint.Shorten(value)), "give one of them another value")
+			finding.Related = slices.Insert(finding.Related, 0, lint.Related{Place: lint.At(first[value], key.Columns[0]), Message: "the other one"})
+			p.Report(finding)
+		}
+	}
+}
+
+func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
+	targets := map[string]bool{}
+	for _, r := range p.OfType(key.Table) {
+		value, _ := keyValue(r, key.Targets)
+		targets[value] = true
+	}
+	for _, r := range p.OfType(table.Name) {
+		if value, blank := keyValue(r, key.Columns); blank == "" && !targets[value] && !p.UnreadableMentions(r.Text(bundle.FactColumn+key.Columns[0])) {
+			message := fmt.Sprintf("no %s has the %s %s", key.Table, strings.Join(key.Targets, ", "), lint.Shorten(value))
+			p.Report(keyFinding(p, r, key, value, message, "correct the value, or add that "+key.Table))
+		}
+	}
+}
