@@ -10,9 +10,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	footnote "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
@@ -45,32 +43,25 @@ type Markdown struct {
 	HTML []source.Span
 	// Footnotes are the labels that have a definition.
 	Footnotes []string
-	// OverLimit is set, and nothing else, for a body that would take too long to parse.
+	// OverLimit is set, and nothing else, for a body that is nested too deeply.
 	OverLimit *Problem
 
 	notProse []source.Span
 }
 
-// The footnote extension's transformer is left out: it drops definitions that nothing cites, with their links.
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(
-		goldmark.WithExtensions(extension.Table),
-		goldmark.WithParserOptions(
-			parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)),
-			parser.WithInlineParsers(util.Prioritized(extension.NewFootnoteParser(), 101)),
-		),
-	).Parser()
-})
-
 // Markdown parses the body, once. That costs many times as much as reading the file: see Outline.
 func (d *Document) Markdown() *Markdown {
 	d.markdownOnce.Do(func() {
-		d.markdown = &Markdown{OverLimit: d.BodyLimit()}
-		if d.markdown.OverLimit != nil {
+		d.markdown = &Markdown{}
+		walker, context := bodyWalker{d.markdown, []byte(d.Body()), d.BodyStart}, parser.NewContext()
+		root := markdownParser().Parse(text.NewReader(walker.body), parser.WithContext(context))
+		if at, tooDeep := context.Get(tooDeepAt).(int); tooDeep {
+			d.markdown.OverLimit = &Problem{
+				Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+at), Message: "the body is nested more than 100 levels deep", Help: "flatten the lists and quotes",
+			}
 			return
 		}
-		walker := bodyWalker{d.markdown, []byte(d.Body()), d.BodyStart}
-		_ = ast.Walk(markdownParser().Parse(text.NewReader(walker.body)), walker.visit) // visit returns no error
+		_ = ast.Walk(root, walker.visit) // visit returns no error
 		d.markdown.finish()
 	})
 	return d.markdown

@@ -111,7 +111,10 @@ func scanAnchors(body string) []string {
 			continue
 		}
 		indent := len(line) - len(content)
-		marks := content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
+		marks := content[:1]
+		for len(marks) < len(content) && content[len(marks)] == marks[0] {
+			marks = content[:len(marks)+1]
+		}
 		isFence := len(marks) >= 3 && (marks[0] == '`' || marks[0] == '~')
 		switch {
 		case isFence && strings.Contains(line[:indent], "\t"), strings.Contains(line, "\r"):
@@ -136,32 +139,12 @@ func scanAnchors(body string) []string {
 	return anchors
 }
 
-// BodyLimit reports a body whose Markdown would take time out of all proportion to its size.
+// BodyLimit reports a body that is nested too deeply. That takes a line with a very long run of markers and indentation.
 func (d *Document) BodyLimit() *Problem {
-	// goldmark is quadratic in the nesting of a line, and in the marks of one paragraph.
-	const mostMarksInParagraph = 20_000
-	body := d.Body()
-	marks, paragraph := 0, 0
-	for at := 0; at < len(body); {
-		start := at
-		var line string
-		line, at = cutLine(body, at)
-		content := strings.TrimLeft(line, " \t>-+*.)0123456789")
-		if lead := line[:len(line)-len(content)]; len(lead) > MaxDepth && strings.Count(lead, ">")+strings.Count(lead, " ")/8 > MaxDepth ||
-			len(lead) > MaxDepth && content != "" && len(strings.Fields(lead)) > MaxDepth && strings.Count(lead, "- ")+strings.Count(lead, "* ")+strings.Count(lead, "+ ")+strings.Count(lead, ". ")+strings.Count(lead, ") ") > MaxDepth {
-			return &Problem{Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+start), Message: "the body is nested more than 100 levels deep", Help: "flatten the lists and quotes"}
-		}
-		if len(body) < mostMarksInParagraph {
-			continue
-		}
-		if content == "" || len(content) != len(strings.TrimLeft(line, " \t>")) && strings.HasSuffix(line[:len(line)-len(content)], " ") {
-			marks, paragraph = 0, start
-		}
-		for _, mark := range []string{"[", "*", "_", "`", "<"} {
-			marks += strings.Count(line, mark)
-		}
-		if marks > mostMarksInParagraph && len(line) > 0 && line[0] != '|' {
-			return &Problem{Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+max(paragraph, start)), Message: "one paragraph holds more than 20,000 Markdown marks", Help: "break it up with blank lines"}
+	const shortestLead = MaxDepth / 2 // a tab is worth two levels of a list
+	for line := range strings.Lines(d.Body()) {
+		if len(line) > shortestLead && line[0] < 'A' && strings.TrimLeft(line[:shortestLead], " \t>-+*.)0123456789") == "" && strings.Trim(line, "-* \r\n") != "" {
+			return d.Markdown().OverLimit
 		}
 	}
 	return nil

@@ -74,7 +74,9 @@ func Need(t testing.TB, variable, what string) string {
 }
 
 // Corpus returns the folder of real files that other people wrote.
-func Corpus(t testing.TB) string { return Need(t, "WISK_LINT_CORPUS", "the folder of real sample files") }
+func Corpus(t testing.TB) string {
+	return Need(t, "WISK_LINT_CORPUS", "the folder of real sample files")
+}
 
 // Output is how a program ended.
 type Output struct {

@@ -44,7 +44,9 @@ func Example(t testing.TB) *Dir {
 func (d *Dir) Sub(path string) *Dir { return &Dir{d.TB, d.Join(path), d.Env} }
 
 // With returns the folder with more environment variables.
-func (d *Dir) With(variables ...string) *Dir { return &Dir{d.TB, d.Path, slices.Concat(d.Env, variables)} }
+func (d *Dir) With(variables ...string) *Dir {
+	return &Dir{d.TB, d.Path, slices.Concat(d.Env, variables)}
+}
 
 // Join returns the absolute form of a path.
 func (d *Dir) Join(path string) string {

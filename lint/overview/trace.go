@@ -1,0 +1,156 @@
+package overview
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Trace is a record's lineage in both directions. Each list is in depth-first order.
+type Trace struct {
+	Version int  `json:"version"`
+	Record  Node `json:"record"`
+	// RestsOn is what the record is based on, and Supports what is based on it.
+	RestsOn  []Step `json:"rests_on"`
+	Supports []Step `json:"supports"`
+}
+
+// Node is a record in a Trace.
+type Node struct {
+	ID     string `json:"id"`
+	Type   string `json:"type"`
+	Status string `json:"status"`
+	Path   string `json:"path"`
+}
+
+// Step reaches a Node from the record with the id From, Depth steps away from the traced one.
+type Step struct {
+	Node
+	From     string `json:"from"`
+	Relation string `json:"relation"`
+	Depth    int    `json:"depth"`
+	// Repeated marks a record that an earlier step reached; what lies beyond it is listed there.
+	Repeated bool `json:"repeated"`
+
+	from, to *bundle.Record
+	forwards string
+}
+
+// relation words an edge from each of its ends.
+type relation struct{ forwards, backwards string }
+
+var (
+	cites     = relation{"cites", "cited by"}
+	partOf    = relation{"recorded in", "recorded"}
+	tookOver  = relation{"took over", "taken over by"}
+	createdBy = relation{"created by", "created"}
+	evaluates = relation{"evaluates", "evaluated by"}
+	proposed  = relation{"proposed in", "proposes"}
+	// used is followed only from the traced record: a skill that a run used is no basis of what the run found.
+	used = relation{"used", "used by"}
+)
+
+// edge says that later rests on earlier.
+type edge struct {
+	later, earlier *bundle.Record
+	relation
+}
+
+func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
+	if r.Definition == nil || r.Broken || r.IsComponent() && r.Type != bundle.RunSkillUse {
+		return nil
+	}
+	add := func(later, earlier *bundle.Record, how relation) {
+		if later != nil && earlier != nil && later != earlier {
+			edges = append(edges, edge{later, earlier, how})
+		}
+	}
+	if r.Definition.Traits.Cites {
+		sources, _ := b.Sources(r)
+		for _, cited := range sources {
+			add(r, cited, cites)
+		}
+	}
+	for _, ref := range b.References(r) {
+		switch {
+		case ref.Key == "run" && !r.IsComponent():
+			add(r, ref.Target, partOf)
+		case ref.Key == "resumed_handoff":
+			add(r, ref.Target, tookOver)
+		case ref.Key == "continued_by_run" && ref.Target != nil && b.Follow(ref.Target, "resumed_handoff") != r:
+			add(ref.Target, r, tookOver)
+		case ref.Key == "created_by_run":
+			add(r, ref.Target, createdBy)
+		case ref.Key == "proposal":
+			add(r, ref.Target, evaluates)
+		case ref.Key == "candidate_skill", ref.Key == "target_skill" && r.StatusIn("accepted") && b.Follow(r, "candidate_skill") != ref.Target:
+			add(ref.Target, r, proposed)
+		case ref.Key == "skill_used", ref.Key == "skills_consulted":
+			add(r, ref.Target, used)
+		case r.Type == bundle.RunSkillUse && ref.Key == "skill":
+			add(b.Follow(r, "run"), ref.Target, used)
+		}
+	}
+	return edges
+}
+
+// NewTrace traces the record with an id, or at a path. path is what the name is as a path of the snapshot.
+func NewTrace(bundles []*bundle.Bundle, name, path string, shown func(string) string) (*Trace, error) {
+	hint := ""
+	for _, b := range bundles {
+		r := b.TrackedAt(path)
+		if r == nil {
+			r = b.Cited(&bundle.Record{Path: source.Join(b.Root, "index.md")}, name)
+		}
+		if r != nil {
+			return trace(b, r, shown), nil
+		}
+		if nearest, found := b.NearestID(name, []string{bundle.LoopRun, bundle.Handoff, bundle.WikiEntry, bundle.AgentSkill, bundle.SkillProposal, bundle.Experience}); found {
+			hint = fmt.Sprintf("; did you mean %s?", lint.Quote(nearest))
+		}
+	}
+	return nil, fmt.Errorf("no record has the id or path %s%s", lint.Quote(name), hint)
+}
+
+func trace(b *bundle.Bundle, start *bundle.Record, shown func(string) string) *Trace {
+	edges := slices.Concat(parallel.Map(b.Records, func(r *bundle.Record) []edge { return edgesOf(b, r) })...)
+	if run := b.RunOf(start); start.IsComponent() && run != nil {
+		edges = append(edges, edge{start, run.Record, partOf})
+		for _, handoff := range run.Handoffs {
+			if handoff.Holds("goals", start.ID) {
+				edges = append(edges, edge{handoff, start, relation{"carries", "carried by"}})
+			}
+		}
+	}
+	node := func(r *bundle.Record) Node { return Node{r.ID, r.Type, r.Status(), shown(r.Path)} }
+	forwards, backwards := map[*bundle.Record][]Step{}, map[*bundle.Record][]Step{}
+	seen := map[edge]bool{}
+	for _, e := range edges {
+		if !seen[e] && (e.relation != used || e.later == start || e.earlier == start) {
+			seen[e] = true
+			forwards[e.later] = append(forwards[e.later], Step{Relation: e.forwards, from: e.later, to: e.earlier})
+			backwards[e.earlier] = append(backwards[e.earlier], Step{Relation: e.backwards, forwards: e.forwards, from: e.earlier, to: e.later})
+		}
+	}
+	return &Trace{1, node(start), walk(start, forwards, node), walk(start, backwards, node)}
+}
+
+func walk(start *bundle.Record, next map[*bundle.Record][]Step, node func(*bundle.Record) Node) []Step {
+	steps, reached := []Step{}, map[*bundle.Record]bool{start: true}
+	var visit func(r *bundle.Record, depth int)
+	visit = func(r *bundle.Record, depth int) {
+		for _, step := range next[r] {
+			step.Node, step.From, step.Depth, step.Repeated = node(step.to), r.ID, depth, reached[step.to]
+			if steps = append(steps, step); !step.Repeated {
+				reached[step.to] = true
+				visit(step.to, depth+1)
+			}
+		}
+	}
+	visit(start, 1)
+	return steps
+}
