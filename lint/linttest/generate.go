@@ -35,8 +35,11 @@ type Generator struct {
 
 // NewGenerator returns a generator whose output depends only on the seed.
 func NewGenerator(d *Dir, seed uint64) *Generator {
-	return &Generator{Dir: d, HandoffEvery: 4, random: rand.New(rand.NewPCG(seed, 0))}
+	return &Generator{Dir: d, HandoffEvery: 4, random: Random(seed)}
 }
+
+// Random returns a source of numbers that depend only on the seed.
+func Random(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 var vocabulary = strings.Fields(`the importer reads each order and checks its date against origin/main before a merge; tests pass after
 	one retry, so nothing else changed: verificação concluída não há regressão já está São → ✓ 日付 "quoted" C:\temp PR #1289 (green) 9/9 src/app.py`)
