@@ -48,7 +48,9 @@ func (b *Bundle) readPin(run *Record) Pin {
 }
 
 // IsOf reports whether the snapshot is of the RunSpec that a run names. One without an id is of any.
-func (s *PinnedSpec) IsOf(run *Record) bool { return s.ID == "" || s.ID == run.Text("run_spec") }
+func (s *PinnedSpec) IsOf(run *Record) bool {
+	return s.ID == "" || s.ID == run.Text("run_spec") || run.Faulty("run_spec")
+}
 
 func parseSnapshot(snapshot string) *PinnedSpec {
 	sum := sha256.Sum256([]byte(snapshot))

@@ -175,9 +175,15 @@ func track(findings []lint.Finding) []tracked {
 	})
 	all := parallel.Map(order, func(f *lint.Finding) tracked { return tracked{Finding: *f, identity: f.Identity()} })
 	seen := make(map[[2]string]int, len(all))
+	// A copy of a record has its id and usually a longer name. Counting it last leaves the original's fingerprints alone.
+	byNameLength := make([]*tracked, len(all))
 	for i := range all {
-		key := [2]string{all[i].identity, all[i].home()}
-		all[i].occurrence = seen[key]
+		byNameLength[i] = &all[i]
+	}
+	slices.SortStableFunc(byNameLength, func(a, b *tracked) int { return len(source.Base(a.Path)) - len(source.Base(b.Path)) })
+	for _, t := range byNameLength {
+		key := [2]string{t.identity, t.home()}
+		t.occurrence = seen[key]
 		seen[key]++
 	}
 	return all

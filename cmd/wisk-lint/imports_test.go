@@ -1,0 +1,54 @@
+package main_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wisk-lint/wisk-lint/lint/linttest"
+)
+
+// layers are the packages from the bottom up, as docs/architecture.md lists them. A package imports only from lower layers.
+var layers = [][]string{
+	{"assets", "lint/source", "lint/parallel", "lint/suggest"},
+	{"lint/document", "lint/sql", "gitx"},
+	{"lint/schema"},
+	{"lint/bundle"},
+	{"lint", "lint/cache", "lint/discover", "lint/linttest"},
+	{"lint/config", "lint/baseline", "lint/report"},
+	{"rules", "lint/engine", "lint/overview"},
+	{"lint/fix"},
+	{"cmd/wisk-lint"},
+}
+
+// only narrows that for the packages whose whole point is to see little.
+var only = map[string][]string{
+	"gitx":        {"lint/source"},
+	"lint/report": {"lint", "lint/source"},
+}
+
+func TestImportsGoOneWay(t *testing.T) {
+	t.Parallel()
+	const module = "github.com/wisk-lint/wisk-lint/"
+	layerOf := func(name string) int {
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
+	}
+	listing := linttest.NewDir(t).Sub(linttest.Root()).Must("go", "list", "-f", `{{.Name}} {{.ImportPath}} {{join .Imports " "}}`, "./...")
+	for line := range strings.Lines(listing) {
+		words := strings.Fields(line)
+		name := strings.TrimPrefix(words[1], module)
+		if layerOf(name) < 0 || (words[0] == "main") != (name == "cmd/wisk-lint") {
+			t.Errorf("%s is in no layer, or is a second program that pre-commit would build", name)
+		}
+		for _, imported := range words[2:] {
+			own, isOwn := strings.CutPrefix(imported, module)
+			switch {
+			case strings.Contains(imported, "go-git") && name != "gitx",
+				(own == "gitx" || own == "rules") && name != "cmd/wisk-lint",
+				name == "rules" && slices.Contains([]string{"os", "os/exec", "net/http", "lint/config", "lint/baseline", "lint/report"}, own),
+				isOwn && (layerOf(own) >= layerOf(name) || own == "lint/linttest" || only[name] != nil && !slices.Contains(only[name], own)):
+				t.Errorf("%s must not import %s", name, imported)
+			}
+		}
+	}
+}
