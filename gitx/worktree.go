@@ -64,6 +64,11 @@ func (w *worktree) List(dir source.Entry) ([]source.Entry, error) {
 		return treeStore{w.Repository}.List(dir)
 	}
 	entries, err := w.disk.List(dir)
+	if errors.Is(err, fs.ErrPermission) {
+		if x, indexErr := w.index(); indexErr == nil && !x.tracks(dir) {
+			return nil, nil // such as a container's volume: git passes over it too
+		}
+	}
 	if err != nil && (!w.sparse || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}

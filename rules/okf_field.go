@@ -12,7 +12,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
-	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 var _ = register(lint.Rule{
@@ -25,7 +24,7 @@ var _ = register(lint.Rule{
 			return
 		}
 		c := fieldChecker{p}
-		for i := range p.Front.Items {
+		for i := 0; p.HasOtherFields() && i < len(p.Front.Items); i++ {
 			if field := &p.Front.Items[i]; !field.Unset() && (p.Definition == nil || p.Definition.Properties[field.Key] == nil) {
 				c.field(field)
 			}
@@ -169,11 +168,12 @@ func (c fieldChecker) computation() {
 	}
 }
 
-var footnoteMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\^([\pL\pN][\pL\pN_.:/-]*)\]`) })
+// footnoteLabel tells a citation from a character class of a regular expression.
+var footnoteLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN_.:/-]*$`) })
 
 func (c fieldChecker) footnotes() {
-	body := c.Body()
-	if !strings.Contains(body, "[^") {
+	marks := c.FootnoteMarks()
+	if marks == nil {
 		return
 	}
 	known := map[string]bool{}
@@ -185,15 +185,14 @@ func (c fieldChecker) footnotes() {
 			known[strings.ToLower(label)] = true
 		}
 	})
-	for _, match := range footnoteMark().FindAllStringSubmatchIndex(body, -1) {
-		label := body[match[2]:match[3]]
-		if known[strings.ToLower(label)] || strings.HasSuffix(body[:match[0]], `\`) || strings.HasPrefix(body[match[1]:], "(") {
+	for _, mark := range marks {
+		label := mark.Text
+		if known[strings.ToLower(label)] || !footnoteLabel().MatchString(label) {
 			continue
 		}
-		span := source.Span{Start: c.BodyStart + match[0], End: c.BodyStart + match[1]}
-		if defined(); !known[strings.ToLower(label)] && c.Markdown().InProse(span.Start) {
+		if defined(); !known[strings.ToLower(label)] && c.Markdown().InProse(mark.Span.Start) {
 			c.Report(lint.Finding{
-				Place: c.At("footnote", span), Value: label, Message: fmt.Sprintf("the footnote %s matches no source and has no definition", quote(label)),
+				Place: c.At("footnote", mark.Span), Value: label, Message: fmt.Sprintf("the footnote %s matches no source and has no definition", quote(label)),
 				Help: "add a `sources` entry with that id, or define the footnote",
 			})
 		}

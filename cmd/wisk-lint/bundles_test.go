@@ -48,6 +48,13 @@ func TestDiscovery(t *testing.T) {
 	}
 }
 
+func TestAMarkedFolderDoesNotHideTheDocumentsAroundIt(t *testing.T) {
+	t.Parallel()
+	d := linttest.NewRepository(t).Write("kb/t/index.md", record("okf_version: 0.2")+"# T\n").Write("kb/t/b.md", record("type: A")).Write("kb/guide.md", "# Guide\n")
+	d.Want("", "kb")
+	d.Write("kb/guide.md", brokenLink).Want("link/broken okf/index", "kb")
+}
+
 func TestAPathInsideABundleOnlyNarrowsTheReport(t *testing.T) {
 	t.Parallel()
 	d := linttest.Example(t).Set(handoffFile, "goals: []")
@@ -106,6 +113,7 @@ func TestFieldCases(t *testing.T) {
 			note("[a](README.md#a)")(d.Write("knowledge/README.md", "# A\n").Write("knowledge/.okfignore", "/README.md\r\n"))
 		}},
 		{"frontmatter in an inner index", "okf/index", func(d dir) { d.Write("knowledge/t/index.md", record("title: T")+"# T\n") }},
+		{"a version in an inner index", "okf/index", func(d dir) { d.Write("knowledge/t/index.md", record("okf_version: 0.2")+"# T\n") }},
 		{"links out of the bundle", "link/broken", note("[a](../src/main.go) [b](gone.md) [c](../src) [d](https://example.com/x.md) [e](mailto:a@example.com)")},
 		{"a link out of the repository", "link/broken", note("[a](../../../etc/passwd)")},
 		{"encoded links", "", note("# Ação & _mais_\n# Ação & _mais_\n<a id=\"X\"></a>\n\n[a](a%20b.md#a%C3%A7%C3%A3o--mais) [b](<a b.md#ação--mais-1>) [c](/a%20b.md?x=1#x) [d](#top)")},

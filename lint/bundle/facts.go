@@ -75,6 +75,20 @@ func (f Facts) at(start int) (fact Fact, next int) {
 	return Fact{Key: string(f[start+1 : keyEnd]), Text: string(f[at : at+length]), Item: item - 1}, at + length
 }
 
+// seek returns the offset of the next fact with a key, or the end.
+func (f Facts) seek(key string, at int) int {
+	for at < len(f) {
+		keyEnd := at + 1 + int(f[at])
+		if keyEnd-at-1 == len(key) && string(f[at+1:keyEnd]) == key {
+			break
+		}
+		_, at = f.uvarint(keyEnd)
+		length, text := f.uvarint(at)
+		at = text + length
+	}
+	return at
+}
+
 // All yields every fact.
 func (f Facts) All() iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
@@ -93,9 +107,9 @@ const emptyList = "\x00"
 // Each yields the values of a key.
 func (f Facts) Each(key string) iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
-		for at := 0; at < len(f); {
+		for at := f.seek(key, 0); at < len(f); at = f.seek(key, at) {
 			var fact Fact
-			if fact, at = f.at(at); fact.Key == key && fact.Text != emptyList && !yield(fact) {
+			if fact, at = f.at(at); fact.Text != emptyList && !yield(fact) {
 				return
 			}
 		}
@@ -104,8 +118,10 @@ func (f Facts) Each(key string) iter.Seq[Fact] {
 
 // Text returns the first value of a key, or "".
 func (f Facts) Text(key string) string {
-	for fact := range f.Each(key) {
-		return fact.Text
+	if at := f.seek(key, 0); at < len(f) {
+		if fact, _ := f.at(at); fact.Text != emptyList {
+			return fact.Text
+		}
 	}
 	return ""
 }
@@ -120,14 +136,7 @@ func (f Facts) Texts(key string) []string {
 }
 
 // Has reports whether a key is set, if only to an empty list.
-func (f Facts) Has(key string) bool {
-	for fact := range f.All() {
-		if fact.Key == key {
-			return true
-		}
-	}
-	return false
-}
+func (f Facts) Has(key string) bool { return f.seek(key, 0) < len(f) }
 
 // Holds reports whether a text is among the values of a key.
 func (f Facts) Holds(key, text string) bool {

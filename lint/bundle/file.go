@@ -50,6 +50,8 @@ type File struct {
 	// Definition is the schema of a Wisk type in a Wisk bundle, and Violations are against it.
 	Definition *assets.Schema
 	Violations []schema.Violation
+	// hasUnknownKeys is false if Definition names every key, as it does for what Wisk writes.
+	hasUnknownKeys bool
 }
 
 // NewFile validates a document.
@@ -61,6 +63,7 @@ func NewFile(c *Context, path string, doc *document.Document) File {
 	if c.Wisk {
 		if f.Definition = assets.Type(f.Type); f.Definition != nil {
 			f.Violations = schema.Check(f.Definition, doc.Front)
+			f.hasUnknownKeys = slices.ContainsFunc(doc.Front.Items, func(v document.Value) bool { return f.Definition.Properties[v.Key] == nil })
 		}
 	}
 	return f
@@ -78,7 +81,7 @@ func (f *File) IntendedType() (string, bool) {
 func (f *File) Misspellings() map[string]*document.Value {
 	var found map[string]*document.Value
 	var absent []string
-	for i := 0; f.Definition != nil && i < len(f.Front.Items); i++ {
+	for i := 0; f.hasUnknownKeys && i < len(f.Front.Items); i++ {
 		value := &f.Front.Items[i]
 		if f.Definition.Properties[value.Key] != nil || slices.Contains(okfFields, value.Key) {
 			continue
@@ -93,6 +96,9 @@ func (f *File) Misspellings() map[string]*document.Value {
 	}
 	return found
 }
+
+// HasOtherFields reports whether the file has a field that no Wisk type of its own describes.
+func (f *File) HasOtherFields() bool { return f.Definition == nil || f.hasUnknownKeys }
 
 var okfFields = []string{"title", "description", "resource", "tags", "status", "sources", "generated", "verified", "stale_after"}
 

@@ -9,7 +9,6 @@ import (
 // LinkTargets returns the paths that a link from a document may mean, the most likely first.
 // A path field without a leading slash may also be from the bundle's root, before OKF 0.3.
 func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
-	relative := source.Join(source.Parent(from), path)
 	var targets []string
 	switch {
 	case path == "":
@@ -18,9 +17,9 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 		// OKF reads a leading slash from the bundle's root, and GitHub from the repository's.
 		targets = []string{source.Join(b.Root, "."+path), source.Join("." + path)}
 	case isField && !b.Lenient():
-		targets = []string{relative, source.Join(b.Root, path)}
+		targets = []string{source.Join(source.Parent(from), path), source.Join(b.Root, path)}
 	default:
-		return []string{relative}
+		return []string{source.Join(source.Parent(from), path)}
 	}
 	if !b.Wisk && !b.Files.Is(source.Join(b.Root, "index.md"), source.File) {
 		// The root may be only a folder that holds several unmarked bundles.
@@ -35,6 +34,12 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 
 // FollowLink returns the path that a link leads to. A managed or pruned file counts as there.
 func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exists bool) {
+	// Most links are written as the very path of a document, and need no cleaning.
+	if b.Root != "" && strings.HasPrefix(path, "/") {
+		if r := b.TrackedAt(b.Root + path); r != nil {
+			return r.Path, true
+		}
+	}
 	targets := b.LinkTargets(from, path, isField)
 	for _, target := range targets {
 		if b.Files.Exists(target) {

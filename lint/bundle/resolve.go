@@ -69,13 +69,14 @@ func (b *Bundle) Resolve(from *Record, fact Fact) Reference {
 
 // Follow returns the record that a single-valued reference field leads to, or nil.
 func (b *Bundle) Follow(from *Record, key string) *Record {
-	for fact := range from.Each(key) {
-		if from.Definition == nil || from.Definition.Properties[key] == nil {
-			return b.ByID(fact.Text) // a broken record, whose type is unknown
-		}
-		return b.Resolve(from, fact).Target
+	switch text := from.Text(key); {
+	case text == "":
+		return nil
+	case from.Definition == nil || from.Definition.Properties[key] == nil:
+		return b.ByID(text) // a broken record, whose type is unknown
+	default:
+		return b.Resolve(from, Fact{key, text, Whole}).Target
 	}
-	return nil
 }
 
 // References returns all the references of a record.

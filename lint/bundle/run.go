@@ -98,6 +98,9 @@ func (b *Bundle) owner(r *Record) *Record {
 	case r.Type == Handoff || r.Broken && r.Has("created_by_run"):
 		return b.Follow(r, "created_by_run")
 	case r.IsComponent() || r.Broken && r.Type == "":
+		if run := b.ByID(r.Text("run"), LoopRun); run != nil {
+			return run // as nearly always, and without the cost of a Reference
+		}
 		return b.Follow(r, "run")
 	default:
 		return nil

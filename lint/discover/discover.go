@@ -70,6 +70,8 @@ func atPath(files *source.Snapshot, path string, named []string) Found {
 		found.Roots = append(slices.DeleteFunc(found.Roots, func(other string) bool { return !IsWiskRoot(other) }), root)
 	} else if len(found.Roots) == 0 && exists && holdsDocuments(files, entry, found.Others) {
 		found.Roots = []string{guessRoot(files, entry)}
+	} else if path != "" && len(found.Roots) > 0 && holdsTyped(files, path, append(packagesOf(found.Others), found.Roots...)) {
+		found.Roots = append(slices.DeleteFunc(found.Roots, func(other string) bool { return !IsWiskRoot(other) }), path)
 	}
 	return found
 }
@@ -150,12 +152,6 @@ func enclosingRoot(files *source.Snapshot, path string) (root string, found bool
 // holdsDocuments reports whether a path that no marked bundle covers is to be checked as a bundle all the same.
 // The top of a repository, and a folder of skill packages, have Markdown that is not meant as OKF.
 func holdsDocuments(files *source.Snapshot, entry source.Entry, others []string) bool {
-	var packages []string
-	for _, path := range others {
-		if IsSkillFile(path) {
-			packages = append(packages, source.Parent(path))
-		}
-	}
 	for dir := entry.Path; dir != ""; {
 		if dir = source.Parent(dir); files.Is(source.Join(dir, "SKILL.md"), source.File) {
 			return false
@@ -165,9 +161,18 @@ func holdsDocuments(files *source.Snapshot, entry source.Entry, others []string)
 		return bundle.IsMarkdown(entry.Path) && len(others) == 0
 	}
 	if entry.Path == "" || len(others) > 0 {
-		return holdsTyped(files, entry.Path, packages)
+		return holdsTyped(files, entry.Path, packagesOf(others))
 	}
 	return anyDocument(files, entry.Path, nil, func(source.Entry) bool { return true })
+}
+
+func packagesOf(others []string) (folders []string) {
+	for _, path := range others {
+		if IsSkillFile(path) {
+			folders = append(folders, source.Parent(path))
+		}
+	}
+	return folders
 }
 
 func holdsTyped(files *source.Snapshot, dir string, skip []string) bool {

@@ -17,6 +17,7 @@ var yamlSeeds = []string{
 	"tags:\n  - a\n  - 'b'\nlevel:\n- c\n\nmap:\n  by: x/1\n  at: 2026-01-01T00:00:00Z\n",
 	"sources:\n  - id: a\n    resource: b\n  - { by: human:a, at: 2026-01-01 }\nz: [a, [b], {c: d},]\n",
 	"a: >-\n  one\n  two\nb: |\n  three\n  four\n\nc: >\n  five\n",
+	"a: wrapped\n  text\nb:\n- also\n  wrapped\n- |-\n  c\n- d: >\n    e\n",
 	"a: &x [1]\nb: *x\n<<: {c: d}\n? e\n: f\n",
 	"a: \"\\/ \\ud83d\\ude00 \u2028 \u0085 \x7f\"\n",
 	"a: b # comment\n# more\nc: d: e\n",

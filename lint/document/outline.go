@@ -2,6 +2,7 @@ package document
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -68,7 +69,9 @@ func scanLinks(body string) (links []string, sure bool) {
 		if body[at] == ':' && isFootnoteDefinition(body[:at-1]) || length == 0 {
 			continue
 		}
-		links = append(links, unescape([]byte(rest[:length])))
+		if links = append(links, rest[:length]); strings.Contains(rest[:length], "&") {
+			links[len(links)-1] = unescape([]byte(rest[:length]))
+		}
 	}
 	return links, true
 }
@@ -79,23 +82,34 @@ func isFootnoteDefinition(beforeBracket string) bool {
 	return start >= 0 && start+3 < len(line) && !strings.ContainsAny(line[start+3:], "[]\\`\x00"+yamlSpace)
 }
 
-func (d *Document) scanWikilinks() []Piece {
+// scanBrackets finds the one-line text between two marks, unless it is escaped or the text of a link.
+func (d *Document) scanBrackets(opener, closer string) []Piece {
 	const longest = 256
 	var found []Piece
 	body := d.Body()
-	for at := range occurrences(body, "[[") {
-		rest := body[at:min(len(body), at+longest)]
+	for at := range occurrences(body, opener) {
+		rest, start := body[at:min(len(body), at+longest)], at-len(opener)
 		length := strings.IndexAny(rest, "[]\n")
-		if length <= 0 || !strings.HasPrefix(rest[length:], "]]") || strings.HasPrefix(rest[length:], "]](") || strings.HasSuffix(body[:at-2], `\`) {
+		if length <= 0 || strings.HasSuffix(body[:start], `\`) {
 			continue
 		}
-		name, _, _ := strings.Cut(rest[:length], "|")
-		name, _, _ = strings.Cut(name, "#")
-		if name = strings.TrimSpace(strings.TrimSuffix(name, `\`)); name != "" {
-			found = append(found, Piece{name, source.Span{Start: d.BodyStart + at - 2, End: d.BodyStart + at + length + 2}})
+		if after, closed := strings.CutPrefix(rest[length:], closer); closed && !strings.HasPrefix(after, "(") {
+			found = append(found, Piece{rest[:length], source.Span{Start: d.BodyStart + start, End: d.BodyStart + at + length + len(closer)}})
 		}
 	}
 	return found
+}
+
+// FootnoteMarks returns the labels of what looks like [^footnotes], in code as well as in prose.
+func (d *Document) FootnoteMarks() []Piece { return d.scanBrackets("[^", "]") }
+
+func (d *Document) scanWikilinks() []Piece {
+	found := d.scanBrackets("[[", "]]")
+	for i := range found {
+		name := found[i].Text[:strings.IndexAny(found[i].Text+"|", "|#")]
+		found[i].Text = strings.TrimSpace(strings.TrimSuffix(name, `\`))
+	}
+	return slices.DeleteFunc(found, func(p Piece) bool { return p.Text == "" })
 }
 
 // scanAnchors returns the slugs of unindented ATX headings without markup. Such a line is a heading unless

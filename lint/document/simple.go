@@ -8,7 +8,7 @@ import (
 )
 
 // simpleReader reads the YAML that nearly all frontmatter is written in, several times faster than
-// yaml.v3: one-line scalars, one-line flow collections, and block lists and mappings of those.
+// yaml.v3: scalars, one-line flow collections, and block lists and mappings of those.
 // It gives up on anything else, errors included. FuzzSimpleYAML holds it to yaml.v3's result.
 type simpleReader struct {
 	text string // ends with the last line of the block, which ends in LF
@@ -135,7 +135,7 @@ func (r *simpleReader) mapping(into *Value, column, depth, capacity int) bool {
 func (r *simpleReader) fieldValue(field *Value, column, depth int) bool {
 	afterColon := r.at
 	if !r.endLine() {
-		return r.inline(field, false, depth) && r.endLine()
+		return r.scalarOrFlow(field, column, depth)
 	}
 	switch next := r.indent(); {
 	case next >= column && strings.HasPrefix(r.text[r.at+next:], "- "):
@@ -161,12 +161,23 @@ func (r *simpleReader) list(into *Value, column, depth int) bool {
 			if !r.mapping(item, r.at-lineStart, depth+1, 4) {
 				return false
 			}
-		} else if !r.inline(item, false, depth) || !r.endLine() {
+		} else if !r.scalarOrFlow(item, column, depth) {
 			return false
 		}
 		into.Span.End = item.Span.End
 	}
 	return r.indent() <= column
+}
+
+// scalarOrFlow reads a value that starts on the line of its key or dash, which stands in the given column.
+func (r *simpleReader) scalarOrFlow(into *Value, column, depth int) bool {
+	if c := r.text[r.at]; c == '|' || c == '>' {
+		return r.block(into, column)
+	}
+	if !r.inline(into, false, depth) || !r.endLine() {
+		return false
+	}
+	return into.Kind != Text || into.Style != Plain || r.continuation(into, column)
 }
 
 // inline reads a value that ends on its line.
@@ -214,61 +225,4 @@ func (r *simpleReader) flow(into *Value, kind Kind, closer byte, depth int) bool
 	}
 	r.at++
 	return true
-}
-
-func (r *simpleReader) plain(into *Value, inFlow bool) bool {
-	line, _ := cutLine(r.text, r.at)
-	if inFlow {
-		line = line[:max(strings.IndexAny(line, ",[]{}?"), 0)]
-	}
-	line = strings.TrimRight(line, " ")
-	if line == "" || line[len(line)-1] == ':' || strings.Contains(line, ": ") || strings.Contains(line, " #") {
-		return false
-	}
-	r.at += len(line)
-	if !isNull(line) {
-		into.Kind, into.Text = Text, line
-	}
-	return true
-}
-
-func (r *simpleReader) singleQuoted(into *Value) bool {
-	rest := r.text[r.at+1:]
-	length := strings.IndexAny(rest, "'\n")
-	into.Kind, into.Style, into.Text = Text, SingleQuoted, rest[:length]
-	r.at += length + 2
-	return rest[length] == '\''
-}
-
-func (r *simpleReader) doubleQuoted(into *Value) bool {
-	into.Kind, into.Style = Text, DoubleQuoted
-	start := r.at + 1
-	length := strings.IndexByte(r.text[start:], '"')
-	if length < 0 {
-		return false
-	}
-	if into.Text = r.text[start : start+length]; strings.IndexByte(into.Text, '\\') < 0 {
-		r.at = start + length + 1
-		return strings.IndexByte(into.Text, '\n') < 0
-	}
-	var stack [1024]byte
-	decoded := stack[:0]
-	for at := start; ; at++ {
-		c := r.text[at]
-		switch c {
-		case '"':
-			into.Text, r.at = string(decoded), at+1
-			return true
-		case '\n':
-			return false
-		case '\\':
-			at++
-			escape := strings.IndexByte(`"\ntr`, r.text[at])
-			if escape < 0 {
-				return false
-			}
-			c = "\"\\\n\t\r"[escape]
-		}
-		decoded = append(decoded, c)
-	}
 }

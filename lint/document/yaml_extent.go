@@ -46,7 +46,7 @@ func scalarEnd(text string, start int, value *Value) int {
 	end := start
 	if value.Style == Block {
 		header := source.LineAt(text, start)
-		if value.Text == "" || strings.TrimSpace(value.Text) == "" {
+		if strings.Trim(value.Text, yamlSpace) == "" {
 			return min(start+1, len(text))
 		}
 		end = max(header.End, start)

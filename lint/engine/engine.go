@@ -60,7 +60,7 @@ type check struct {
 	// first holds the first load of a bundle in each context. Later loads share its unchanged records.
 	first map[string]*loaded
 	err   error
-	// background is the writing of the cache.
+	// background is the loading ahead, and the writing of the cache.
 	background sync.WaitGroup
 }
 
@@ -72,8 +72,29 @@ func newCheck(request Request) (*check, error) {
 	if c.current, err = c.newSide(c.Sides.New); err != nil {
 		return nil, cmp.Or(c.Sides.Err(), c.unmergedError(), err)
 	}
+	c.startLoading()
 	c.guard = c.guardSide()
-	return c, cmp.Or(c.Sides.Err(), c.unmergedError(), c.missingError())
+	if err := cmp.Or(c.unmergedError(), c.missingError(), c.Sides.Err()); err != nil {
+		return nil, c.finish(err)
+	}
+	return c, nil
+}
+
+// finish waits for the work in the background, and returns the first reason not to trust the result.
+func (c *check) finish(err error) error {
+	c.background.Wait()
+	return cmp.Or(c.Sides.Err(), c.err, err)
+}
+
+// startLoading gets on with the bundles that have plainly changed, while the old side's trees are being inflated.
+func (c *check) startLoading() {
+	for i := 0; i < len(c.current.found.Roots) && len(c.Sides.Old) > 0; i++ {
+		root := c.current.found.Roots[i]
+		now, _ := c.Sides.New.Find(root)
+		if was, _ := c.Sides.Old[0].Find(root); now.Hash == "" || now.Hash != was.Hash {
+			c.background.Go(func() { c.current.bundle(root).Runs() })
+		}
+	}
 }
 
 // Run checks. An error means that nothing can be said about the files.
@@ -82,7 +103,6 @@ func Run(request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer c.background.Wait()
 	outcome := &Outcome{Baseline: c.current.baseline, Covers: c.covers}
 	outcome.IsChange = len(c.Sides.Old) > 0
 	withBundles := c.touchesBundles()
@@ -114,7 +134,7 @@ func Run(request Request) (*Outcome, error) {
 	if c.WantEvents && outcome.IsChange && withBundles {
 		outcome.Events = c.events()
 	}
-	return outcome, cmp.Or(c.Sides.Err(), c.err, c.emptyError())
+	return outcome, c.finish(c.emptyError())
 }
 
 // Bundles loads the bundles of the new side, without running the rules that look across files.
@@ -123,12 +143,11 @@ func Bundles(request Request) ([]*bundle.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer c.background.Wait()
 	var bundles []*bundle.Bundle
 	for _, root := range c.current.found.Roots {
 		bundles = append(bundles, c.current.bundle(root).Bundle)
 	}
-	return bundles, cmp.Or(c.Sides.Err(), c.err, c.emptyError())
+	return bundles, c.finish(c.emptyError())
 }
 
 func (c *check) fail(err error) {

@@ -132,17 +132,14 @@ func (s *side) suppress(findings []lint.Finding) []lint.Finding {
 
 // unusedSuppressions judges comments by the raw findings, so that one for a rule that is off still counts as used.
 func (c *check) unusedSuppressions(s *side, raw []lint.Finding, rules lint.Rules) []lint.Finding {
+	if !c.touchesBundles() {
+		return nil
+	}
 	var fired map[string][]*lint.Rule
 	return each(ofKind[lint.OnUnusedSuppression](rules), func(rule *lint.Rule) []lint.Finding {
 		pass := &lint.Pass{Rule: rule}
 		for _, root := range s.found.Roots {
-			if _, isLoaded := s.bundles.Load(root); !isLoaded {
-				continue
-			}
-			for _, r := range s.bundle(root).Records {
-				if !r.HasBodyFacts {
-					continue
-				}
+			for _, r := range s.bundle(root).WithBodyFacts() {
 				for comment := range r.Each(bundle.FactIgnore) {
 					if fired == nil {
 						fired = map[string][]*lint.Rule{}

@@ -200,8 +200,8 @@ func (s *side) checkedFiles(visit func(path string)) {
 	})
 	for _, root := range s.found.Roots {
 		context := s.context(root, s.config.Bundle(root).Kind)
-		if b, isLoaded := s.bundles.Load(root); isLoaded {
-			context = b.(func() *loaded)().Context
+		if s.check.touchesBundles() {
+			context = s.bundle(root).Context
 		}
 		for _, entry := range s.documents(root, context.Strict()) {
 			if visit(entry.Path); len(outside) > 0 {

@@ -57,14 +57,14 @@ type Snapshot struct {
 	store Store
 	root  Entry
 
+	listings sync.Map // folder to func() []Entry
 	mu       sync.Mutex
-	listings map[string]func() []Entry
 	err      error
 }
 
 // New returns the snapshot of a store. rootHash is the id of its root tree, if it has one.
 func New(store Store, rootHash string) *Snapshot {
-	return &Snapshot{store: store, root: Entry{Kind: Dir, Hash: rootHash}, listings: map[string]func() []Entry{}}
+	return &Snapshot{store: store, root: Entry{Kind: Dir, Hash: rootHash}}
 }
 
 // Err returns the first failure of the store.
@@ -84,10 +84,9 @@ func (s *Snapshot) fail(err error) {
 
 // List returns the entries of a folder, sorted by path; none if it is not a folder.
 func (s *Snapshot) List(dir string) []Entry {
-	s.mu.Lock()
-	listing, known := s.listings[dir]
+	listing, known := s.listings.Load(dir)
 	if !known {
-		listing = sync.OnceValue(func() []Entry {
+		listing, _ = s.listings.LoadOrStore(dir, sync.OnceValue(func() []Entry {
 			entry, found := s.Find(dir)
 			if !found || entry.Kind != Dir {
 				return nil
@@ -97,11 +96,9 @@ func (s *Snapshot) List(dir string) []Entry {
 				s.fail(err)
 			}
 			return entries
-		})
-		s.listings[dir] = listing
+		}))
 	}
-	s.mu.Unlock()
-	return listing()
+	return listing.(func() []Entry)()
 }
 
 // Find returns the entry at a path. Letter case counts on every file system.
