@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (c *Checker) Require(mapping *document.Value, keys ...string) (value *docum
 // String returns a value that has to be text, and not blank.
 func (c *Checker) String(value *document.Value) string {
 	if value.Kind != document.Text || value.Blank() {
-		c.Fail(value.Place(), "expected some text, found %s", strings.Replace(value.Shape(), "text", "none", 1))
+		c.Fail(value.Place(), "%s has to be some text", cmp.Or(value.Key, "this item"))
 		return "?"
 	}
 	return value.Text

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -229,23 +230,19 @@ var _ = register(lint.Rule{
 	Summary: "A `[[name]]` in prose matches no document's file name, path, id or title.",
 	Reason:  "OKF does not take it for a link, and here not even a wiki editor would find its target.",
 	Check: lint.OnBundle(func(p *lint.BundlePass) {
-		names := func(key string, of func(*bundle.Record) []string) map[string]bool {
-			return bundle.Derived(p.Bundle, key, func() map[string]bool {
-				names := map[string]bool{}
-				for _, name := range slices.Concat(parallel.Map(p.Records, of)...) {
-					names[suggest.Fold(name)] = true
-				}
-				return names
-			})
-		}
+		names := sync.OnceValue(func() map[string]bool {
+			names := map[string]bool{}
+			for _, own := range parallel.Map(p.Records, func(r *bundle.Record) [3]string {
+				return [3]string{suggest.Fold(strings.TrimSuffix(source.Base(r.Path), ".md")), suggest.Fold(r.Name()), r.Text(bundle.FactTitle)}
+			}) {
+				names[own[0]], names[own[1]], names[own[2]] = true, true, true
+			}
+			return names
+		})
 		matches := func(r *bundle.Record, name string) bool {
 			_, exists := p.FollowLink(r.Path, name, true)
-			folded := suggest.Fold(source.Base(strings.TrimSuffix(name, ".md")))
-			return exists || names("names", func(r *bundle.Record) []string {
-				return []string{strings.TrimSuffix(source.Base(r.Path), ".md"), r.Name()}
-			})[folded]
+			return exists || names()[suggest.Fold(name)] || names()[suggest.Fold(source.Base(strings.TrimSuffix(name, ".md")))]
 		}
-		titles := func(r *bundle.Record) []string { return []string{p.Read(r.Path).Front.Get("title").String()} }
 		records := p.WithBodyFacts()
 		parallel.Each(len(records), func(i int) {
 			r := records[i]
@@ -253,7 +250,7 @@ var _ = register(lint.Rule{
 				return
 			}
 			for _, wikilink := range p.Read(r.Path).Wikilinks() {
-				if !matches(r, wikilink.Text) && !names("titles", titles)[suggest.Fold(wikilink.Text)] {
+				if !matches(r, wikilink.Text) {
 					finding := (&link{from: r, Piece: wikilink}).finding()
 					finding.Message, finding.Help = "the wikilink "+quote(wikilink.Text)+" matches no document", "write a Markdown link to an existing document"
 					p.Report(finding)

@@ -51,51 +51,68 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
 	Fix:     "Adds the id to the list.",
 	Check: lint.OnWisk(func(p *lint.BundlePass) {
-		runs := p.Runs()
+		runs, lists := p.Runs(), []string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}
 		parallel.Each(len(runs), func(i int) {
-			if run := runs[i]; run.Closed && !run.Has("finished_at") && slices.ContainsFunc([]string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}, run.Has) {
-				reportUnlisted(p, run)
+			if run := runs[i]; run.Closed && !run.Has("finished_at") && slices.ContainsFunc(lists, run.Has) {
+				for _, key := range lists {
+					reportUnlisted(p, run, key)
+				}
 			}
 		})
 	}),
 })
 
-func reportUnlisted(p *lint.BundlePass, run *bundle.Run) {
+// unlisted returns the components that one of a run's lists omits.
+func unlisted(b *bundle.Bundle, run *bundle.Run, key string) (parts []*bundle.Record) {
 	const fewEnoughToScan = 32
-	var listed map[string]bool
 	for _, part := range run.Components {
-		key := part.Definition.Traits.ListedIn
-		if key == "" || len(run.Components) <= fewEnoughToScan && run.Holds(key, part.ID) || run.Faulty(key) || key == "outcome" && run.Has(key) {
-			continue
+		if part.Definition.Traits.ListedIn == key && (len(run.Components) > fewEnoughToScan || !run.Holds(key, part.ID)) {
+			parts = append(parts, part)
 		}
-		if listed == nil {
-			listed = map[string]bool{}
-			for _, ref := range p.References(run.Record) {
-				if ref.Target != nil {
-					listed[ref.Key+ref.Target.ID] = true
-				} else {
-					listed[ref.Key] = true // a mistyped item, which has its own finding
-				}
-			}
+	}
+	if parts == nil || run.Faulty(key) || key == "outcome" && run.Has(key) {
+		return nil
+	}
+	listed := map[string]bool{}
+	for fact := range run.Each(key) {
+		target := b.Resolve(run.Record, fact).Target
+		if target == nil {
+			return nil // a mistyped item, which has its own finding
 		}
-		if listed[key+part.ID] || listed[key] {
-			continue
+		listed[target.ID] = true
+	}
+	return slices.DeleteFunc(parts, func(part *bundle.Record) bool {
+		wasListed := listed[part.ID]
+		listed[part.ID] = true
+		return wasListed
+	})
+}
+
+func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
+	parts := unlisted(p.Bundle, run, key)
+	var ids []string
+	for _, part := range parts {
+		ids = append(ids, part.ID)
+	}
+	// One edit adds them all: several at the same spot would each take a round of their own.
+	var edits []source.Edit
+	addAll := func(doc *document.Document) []source.Edit {
+		switch list := doc.Front.Get(key); {
+		case edits != nil:
+		case key == "outcome":
+			edits = doc.Set(key, document.Quote(ids[0]))
+		case list.Is(document.List):
+			edits = doc.InsertAfter(list, len(list.Items)-1, ids)
+		default:
+			edits = doc.Set(key, "["+quoteAll(ids, ", ")+"]")
 		}
+		return edits
+	}
+	for _, part := range parts {
 		p.Report(lint.Finding{
-			Place: lint.At(run.Record, key), Value: part.ID, Topic: part.Path,
+			Place: lint.At(run.Record, key), Value: part.ID, Topic: part.Path, Fix: addAll,
 			Message: fmt.Sprintf("%s omits the run's %s %s", key, part.Type, quote(part.Name())), Help: "add " + quote(part.ID),
 			Related: []lint.Related{{Place: lint.At(part, "run"), Message: "it names this run"}},
-			Fix: func(doc *document.Document) []source.Edit {
-				list := doc.Front.Get(key)
-				switch {
-				case key == "outcome":
-					return doc.Set(key, document.Quote(part.ID))
-				case list.Is(document.List):
-					return doc.InsertAfter(list, len(list.Items)-1, []string{part.ID})
-				default:
-					return doc.Set(key, "["+document.Quote(part.ID)+"]")
-				}
-			},
 		})
 	}
 }

@@ -180,6 +180,15 @@ func TestFixChangesOnlyTheFault(t *testing.T) {
 	}
 }
 
+func TestFixListsEveryOmittedComponent(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t).Set(firstRun, "-readings")
+	for _, name := range strings.Fields("a b c d e f g h i j") {
+		d.Write("knowledge/"+name+".md", record("type: RunReading", "id: "+name, "run: "+firstRunID, "kind: k", "subject: s", "reference: r", "finding: f"))
+	}
+	d.Expect(0, "--fix", "fixed 10 findings in 1 file", "no findings")
+}
+
 func TestFixFollowsAMove(t *testing.T) {
 	t.Parallel()
 	d := linttest.Example(t).Write("knowledge/records/e.md", record("type: Experience", "id: e", "title: E", "timestamp: 2026-01-01", "status: success")+"[a](/wiki/dates.md)\n")

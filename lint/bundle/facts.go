@@ -37,6 +37,8 @@ const (
 	FactPath = "#path"
 	// FactWikilink is something in the body that may be a [[wikilink]].
 	FactWikilink = "#wikilink"
+	// FactTitle is the folded title of a document that a wikilink may name.
+	FactTitle = "#title"
 	// FactAnchors is the anchors that the body is sure to have, each between spaces.
 	FactAnchors = "#anchors"
 	// FactCitedLink and FactCitedCode are the true links and code spans of a type that cites its sources.

@@ -216,6 +216,9 @@ func (w factWriter) body(f *File) factWriter {
 	if len(outline.Anchors) > 0 {
 		w = w.add(FactAnchors, " "+strings.Join(outline.Anchors, " ")+" ")
 	}
+	if f.Definition == nil || f.Definition.Traits.Cites {
+		w = w.add(FactTitle, suggest.Fold(f.Front.Get("title").String()))
+	}
 	for _, link := range outline.Links {
 		if IsLocal(link) {
 			w = w.add(FactLink, link)

@@ -2,6 +2,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -96,7 +97,8 @@ func Parse(text string) *Document {
 	case d.front.Kind == Map:
 		d.Front = &d.front
 	default:
-		d.Problem = &Problem{Span: source.LineAt(text, d.front.Span.Start), Message: "the frontmatter is " + d.front.Shape() + ", not a mapping", Help: "write one `key: value` per line, with a space after the colon"}
+		line := source.LineAt(text, d.front.Span.Start)
+		d.Problem = cmp.Or(spacingProblem(text, line), &Problem{Span: line, Message: "the frontmatter is " + d.front.Shape() + ", not a mapping", Help: "write one `key: value` per line"})
 	}
 	return d
 }

@@ -82,10 +82,11 @@ func (d *Document) InsertAfter(list *Value, index int, texts []string) []source.
 			at = source.LineAt(d.Text, at).End // past a comment, which stays with its item
 		}
 	}
-	added := ""
+	var items strings.Builder
 	for _, text := range texts {
-		added += separator + spell(text, style)
+		items.WriteString(separator + spell(text, style))
 	}
+	added := items.String()
 	if len(list.Items) == 0 {
 		added = strings.TrimPrefix(added, separator)
 	}

@@ -58,6 +58,9 @@ func missingFenceProblem(text string, start int) *Problem {
 	if isMarker(first.Of(text), fence) {
 		return &Problem{Span: first, Message: "the lines of this file end in CR alone", Help: "save it with LF or CRLF line ends"}
 	}
+	if strings.HasPrefix(rest, "```") && strings.HasPrefix(strings.TrimLeft(text[first.End:], "\r\n"), fence) {
+		return &Problem{Span: first, Message: "the document is wrapped in a code fence, so its frontmatter is not read", Help: "delete this line, and the one that closes it"}
+	}
 	if strings.HasPrefix(rest, "version https://git-lfs") {
 		return &Problem{Span: first, Message: "the file is a Git LFS pointer, not a document", Help: "keep Markdown out of Git LFS"}
 	}

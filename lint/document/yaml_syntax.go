@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -53,6 +54,10 @@ func (c *converter) syntaxProblem(err error) *Problem {
 	for opening > 1 && failing-opening < lookBack && errorUpTo(opening-1) != nil {
 		opening--
 	}
+	// A first line that is not read as a key makes the next one look wrong.
+	if problem := spacingProblem(c.text, c.line(1)); problem != nil {
+		return problem
+	}
 	if problem := c.diagnose(c.line(opening), opening < failing || strings.Contains(reason, "end of stream") || strings.Contains(reason, "expected ',' or")); problem != nil {
 		return problem
 	}
@@ -78,8 +83,14 @@ func (c *converter) line(number int) source.Span {
 // diagnose recognises the common slips on a line that is known to be at fault.
 func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
 	written := line.Of(c.text)
+	if strings.HasPrefix(written, "```") {
+		return &Problem{Span: line, Message: "a Markdown code fence stands in the YAML", Help: "delete this line, and the one that closes it"}
+	}
 	if indent := len(written) - len(strings.TrimLeft(written, " \t")); strings.Contains(written[:indent], "\t") {
 		return &Problem{Span: source.Span{Start: line.Start, End: line.Start + indent}, Message: "the line is indented with a tab, which YAML does not allow", Help: "indent with spaces"}
+	}
+	if problem := spacingProblem(c.text, line); problem != nil {
+		return problem
 	}
 	match := valueOfLine().FindStringSubmatchIndex(written)
 	if match == nil {
@@ -104,6 +115,21 @@ func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
 		return c.colonProblem(line, span)
 	}
 	return nil
+}
+
+var badSpacing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *(?:[\w-]+:(\S)|-?([^\PZ ]))`) })
+
+// spacingProblem recognises a key that no plain space follows, and indentation that only looks like spaces.
+func spacingProblem(text string, line source.Span) *Problem {
+	match := badSpacing().FindStringSubmatchIndex(line.Of(text))
+	if match == nil {
+		return nil
+	}
+	span := source.Span{Start: line.Start + max(match[2], match[4]), End: line.Start + match[1]}
+	if r := []rune(span.Of(text))[0]; unicode.IsSpace(r) {
+		return &Problem{Span: span, Message: fmt.Sprintf("U+%04X looks like a space, but YAML does not take it for one", r), Help: "type a plain space"}
+	}
+	return &Problem{Span: span, Message: "no space follows the colon of this key", Help: "write it as `key: value`"}
 }
 
 func (c *converter) colonProblem(line, span source.Span) *Problem {

@@ -87,9 +87,12 @@ func compatible(fixes [][]lint.Replacement) (edits []source.Edit, count int) {
 	}
 	slices.SortStableFunc(fixes, func(a, b []lint.Replacement) int { return extent(a).Start - extent(b).Start })
 	reached := -1
+	var last []lint.Replacement
 	for _, fix := range fixes {
-		if span := extent(fix); span.Start > reached {
-			reached, count = span.End, count+1
+		if slices.Equal(fix, last) {
+			count++ // one edit that mends several findings
+		} else if span := extent(fix); span.Start > reached {
+			reached, count, last = span.End, count+1, fix
 			for _, replacement := range fix {
 				edits = append(edits, replacement.Edit)
 			}
