@@ -128,18 +128,3 @@ func (p *program) close() {
 	defer p.mu.Unlock()
 	p.stopBatch()
 }
-
-// Fetch brings one commit from origin. Only a shallow clone is fetched into shallowly: that would cut a full one short.
-func (r *Repository) Fetch(commit string) error {
-	if _, valid := r.parseID(commit); !valid {
-		return fmt.Errorf("%q is not a commit id", commit)
-	}
-	arguments := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}
-	if len(r.shallow()) > 0 {
-		arguments = append(arguments, "--depth=1")
-	}
-	_, err := r.program.run(append(arguments, "--end-of-options", "origin", commit)...)
-	r.objects.close() // so that the new pack is seen
-	r.shallow = sync.OnceValue(r.readShallow)
-	return err
-}

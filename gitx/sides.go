@@ -98,12 +98,13 @@ func (r *Repository) OfCommit(id ID) (*source.Sides, error) {
 
 // Pushed returns the sides for a push that moves a branch other than the default one from before to head.
 // Only what the default branch has is protected.
-func (r *Repository) Pushed(before, head ID) (*source.Sides, error) {
+// published is that branch's tip; if it is "", doubt may say why.
+func (r *Repository) Pushed(published ID, doubt string, before, head ID) (*source.Sides, error) {
 	sides, err := r.Between(before, head)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.protectPublished(sides, []ID{head}, []ID{before}); err != nil {
+	if err := r.protectPublished(sides, published, doubt, []ID{head}, []ID{before}); err != nil {
 		return nil, err
 	}
 	// What the branch took in from the default branch, by a merge or a rebase, is not its doing.
@@ -143,7 +144,11 @@ func (r *Repository) NextCommit() (*source.Sides, error) {
 		sides.Old = append(sides.Old, files)
 	}
 	sides.Published = sides.Old[0]
-	return sides, r.protectPublished(sides, tips, parents)
+	published, doubt, err := r.defaultBranch()
+	if err != nil {
+		return nil, err
+	}
+	return sides, r.protectPublished(sides, published, doubt, tips, parents)
 }
 
 // parentsOfNextCommit returns HEAD, and whatever is being merged or squashed into it.
@@ -183,11 +188,7 @@ func (r *Repository) replayedCommit() ID {
 
 // protectPublished sets the history that a change may not touch: the merge base of its tips with the default branch.
 // Without one, that stays the first old side.
-func (r *Repository) protectPublished(sides *source.Sides, tips, parents []ID) error {
-	published, doubt, err := r.defaultBranch()
-	if err != nil {
-		return err
-	}
+func (r *Repository) protectPublished(sides *source.Sides, published ID, doubt string, tips, parents []ID) error {
 	if published != "" {
 		fork, err := r.MergeBase(published, tips...)
 		if errors.Is(err, ErrNoMergeBase) {
@@ -217,18 +218,23 @@ func (r *Repository) protectPublished(sides *source.Sides, tips, parents []ID) e
 
 // defaultBranch returns the tip of the remote's default branch. If there is a remote and no such tip, doubt says so.
 func (r *Repository) defaultBranch() (tip ID, doubt string, err error) {
-	remotes := r.config.Section("remote")
-	remote := "origin"
-	if !remotes.HasSubsection(remote) && len(remotes.Subsections) > 0 {
-		remote = remotes.Subsections[0].Name
-	}
+	remote, exists := r.mainRemote()
 	for _, branch := range []string{"HEAD", "main", "master"} {
 		if tip, err = r.lookUp("refs/remotes/" + remote + "/" + branch); tip != "" || err != nil {
 			return tip, "", err
 		}
 	}
-	if len(remotes.Subsections) > 0 {
+	if exists {
 		doubt = fmt.Sprintf("the default branch of %s has not been fetched", remote)
 	}
 	return "", doubt, nil
+}
+
+// mainRemote returns the remote whose default branch is the published history, and whether there is any.
+func (r *Repository) mainRemote() (name string, exists bool) {
+	remotes := r.config.Section("remote")
+	if !remotes.HasSubsection("origin") && len(remotes.Subsections) > 0 {
+		return remotes.Subsections[0].Name, true
+	}
+	return "origin", len(remotes.Subsections) > 0
 }

@@ -23,6 +23,10 @@ type Options struct {
 	Rules           lint.Rules
 	// Explain returns the manual's entry for a rule, in Markdown.
 	Explain func(*lint.Rule) string
+	// Link, if set, returns the address of a file of the snapshot on the web; "" if it has none.
+	Link func(path string) string
+	// Taken is how many bytes the job summary that Markdown is added to has already.
+	Taken int
 }
 
 // Format is one way to write a result.
@@ -45,7 +49,12 @@ var Formats = []Format{
 	{Name: "json", Errors: true, write: writeJSON},
 	{Name: "sarif", Whole: true, write: writeSARIF},
 	{Name: "github", Errors: true, Notices: true, write: writeGitHub},
+	Markdown,
+	{Name: "gitlab", Whole: true, write: writeGitLab},
 }
+
+// Markdown is the format of a job summary.
+var Markdown = Format{Name: "markdown", Events: true, Errors: true, Notices: true, write: writeMarkdown}
 
 // Write writes a result.
 func (f *Format) Write(to io.Writer, result *lint.Result, options *Options) error {

@@ -1,0 +1,138 @@
+name: wisk-lint
+description: Check the knowledge that Wisk agents keep in git, with annotations, a job summary and SARIF.
+branding:
+  icon: book-open
+  color: purple
+
+inputs:
+  paths:
+    description: Bundles, or folders or files in them, one on each line. By default, bundles are discovered.
+    default: ""
+  fail-on:
+    description: The lowest severity that fails the step (error, warning, note or never).
+    default: error
+  max-warnings:
+    description: Fail if there are more warnings than this. By default there is no limit.
+    default: ""
+  all:
+    description: Report old findings too, not only those that the change causes (true or false).
+    default: "false"
+  sarif-file:
+    description: Where to write SARIF. By default, a file in the runner's temporary folder.
+    default: ""
+  upload-sarif:
+    description: Upload the SARIF to code scanning (true or false). The job needs permission to write security-events.
+    default: "false"
+  category:
+    description: The code scanning category. Each upload for one commit needs its own.
+    default: wisk-lint
+  working-directory:
+    description: The folder to run in, if the repository is not checked out at the top of the workspace.
+    default: .
+
+outputs:
+  errors:
+    description: The number of errors; empty if nothing could be checked.
+    value: ${{ steps.check.outputs.errors }}
+  warnings:
+    description: The number of warnings; empty if nothing could be checked.
+    value: ${{ steps.check.outputs.warnings }}
+  notes:
+    description: The number of notes; empty if nothing could be checked.
+    value: ${{ steps.check.outputs.notes }}
+  exit-code:
+    description: 0 if the check passed, 1 if it failed, 2 if it could not check.
+    value: ${{ steps.check.outputs.exit-code }}
+  sarif-file:
+    description: The absolute path of the SARIF file; empty if nothing could be checked.
+    value: ${{ steps.check.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    # hashFiles() does not see outside the workspace, where this action's sources are.
+    - name: Name the binary
+      id: binary
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        sources=$(find go.mod go.sum assets cmd gitx lint rules -type f | LC_ALL=C sort | xargs cat | cksum | tr ' ' -)
+        key="wisk-lint-$RUNNER_OS-$RUNNER_ARCH-$sources"
+        path="$RUNNER_TEMP/$key/wisk-lint"
+        if [[ "$RUNNER_OS" == Windows ]]; then path+=.exe; fi
+        {
+          echo "key=$key"
+          echo "path=$path"
+          echo "go-version=$(awk '$1 == "go" { print $2 }' go.mod | tr -d '\r')"
+          # A Go that knows this setting fetches the release that go.mod asks for.
+          echo "go-toolchain=$(GOTOOLCHAIN=local go env GOTOOLCHAIN 2>/dev/null)"
+        } >>"$GITHUB_OUTPUT"
+
+    - name: Restore the binary
+      id: cache
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.binary.outputs.key }}
+        path: ${{ steps.binary.outputs.path }}
+
+    # setup-go changes PATH for the rest of the caller's job, so it is the last resort.
+    - name: Install Go
+      if: steps.cache.outputs.cache-hit != 'true' && steps.binary.outputs.go-toolchain == ''
+      uses: actions/setup-go@v6
+      with:
+        go-version: ${{ steps.binary.outputs.go-version }}
+        cache: false
+
+    - name: Build the binary
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        BINARY: ${{ steps.binary.outputs.path }}
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        unset GOOS GOARCH GOFLAGS GOEXPERIMENT
+        CGO_ENABLED=0 GOTOOLCHAIN=auto GOWORK=off go build -trimpath -buildvcs=false -o "$BINARY" ./cmd/wisk-lint
+
+    # Saved now, since actions/cache saves nothing after a job that fails.
+    - name: Save the binary
+      if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.binary.outputs.key }}
+        path: ${{ steps.binary.outputs.path }}
+
+    - name: Check
+      id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BINARY: ${{ steps.binary.outputs.path }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MAX_WARNINGS: ${{ inputs.max-warnings }}
+        INPUT_ALL: ${{ inputs.all }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+      run: |
+        sarif="${INPUT_SARIF_FILE:-$(mktemp -d "$RUNNER_TEMP/wisk-lint.XXXXXX")/wisk-lint.sarif}"
+        mkdir -p -- "$(dirname -- "$sarif")"
+        arguments=(--format=github "--format=sarif=$sarif" "--fail-on=${INPUT_FAIL_ON:-error}" "--max-warnings=${INPUT_MAX_WARNINGS:--1}" "--all=${INPUT_ALL:-false}" --)
+        while IFS=$' \t\r' read -r path; do
+          if [[ -n "$path" ]]; then arguments+=("$path"); fi
+        done <<<"$INPUT_PATHS"
+        code=0
+        "$BINARY" ci "${arguments[@]}" || code=$?
+        echo "exit-code=$code" >>"$GITHUB_OUTPUT"
+
+    - name: Upload SARIF
+      if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != ''
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.check.outputs.sarif-file }}
+        checkout_path: ${{ steps.check.outputs.root }}
+        category: ${{ inputs.category }}
+
+    - name: Fail if the check did
+      shell: bash
+      env:
+        CODE: ${{ steps.check.outputs.exit-code }}
+      run: exit "$CODE"

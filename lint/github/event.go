@@ -1,0 +1,207 @@
+// Package github finds the change that a GitHub Actions event is about, and writes a step's outputs.
+package github
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/wisk-lint/wisk-lint/gitx"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Event is the part of an event's payload that names commits. Any field may be missing.
+type Event struct {
+	name, sha string
+
+	Ref, Before, After string
+	Forced             bool
+	Repository         struct {
+		DefaultBranch string `json:"default_branch"`
+	}
+	PullRequest struct{ Base, Head struct{ SHA string } } `json:"pull_request"`
+	MergeGroup  struct {
+		Base string `json:"base_sha"`
+		Head string `json:"head_sha"`
+	} `json:"merge_group"`
+}
+
+// Scope is what an event asks to be checked.
+type Scope struct {
+	// Sides is nil for the whole working tree.
+	Sides *source.Sides
+	// Head is the commit that is checked; "" with the working tree.
+	Head gitx.ID
+	// WhyAll, if set, says why every finding counts, and not only the new ones.
+	WhyAll string
+}
+
+var scopes = map[string]func(*Event, *gitx.Repository, gitx.ID) (Scope, error){
+	"pull_request":        (*Event).pullRequest,
+	"pull_request_target": (*Event).pullRequest,
+	"pull_request_review": (*Event).pullRequest,
+	"push":                (*Event).push,
+	"merge_group":         (*Event).mergeGroup,
+}
+
+// FindScope reads the event of the running job, and fetches what the clone lacks. repository is nil outside git.
+func FindScope(repository *gitx.Repository) (Scope, error) {
+	e := &Event{name: os.Getenv("GITHUB_EVENT_NAME"), sha: os.Getenv("GITHUB_SHA")}
+	if e.name == "" {
+		return Scope{}, errors.New("GITHUB_EVENT_NAME is not set: `wisk-lint ci` is for GitHub Actions; elsewhere, use `wisk-lint --base REV`")
+	}
+	scope := scopes[e.name]
+	if scope == nil {
+		return Scope{WhyAll: "a " + e.name + " event names no change"}, nil
+	}
+	if err := e.read(os.Getenv("GITHUB_EVENT_PATH")); err != nil {
+		return Scope{}, fmt.Errorf("cannot read the payload of the %s event from GITHUB_EVENT_PATH: %w", e.name, err)
+	}
+	if repository == nil {
+		return Scope{WhyAll: "this folder is not a git clone (actions/checkout makes one only if git is installed)"}, nil
+	}
+	checkedOut, err := repository.Resolve("HEAD")
+	if err != nil {
+		return Scope{}, err
+	}
+	found, err := scope(e, repository, checkedOut)
+	if err != nil {
+		err = fmt.Errorf("the %s event cannot be compared with its base: %w; leave `persist-credentials` on in actions/checkout, or give it `fetch-depth: 0`", e.name, err)
+	}
+	return found, err
+}
+
+func (e *Event) read(path string) error {
+	if path == "" {
+		return errors.New("that variable is not set")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, e)
+}
+
+func whole(r *gitx.Repository, head gitx.ID, why string) (Scope, error) {
+	sides, err := r.Whole(head)
+	return Scope{sides, head, why}, err
+}
+
+// between fetches base if it is missing.
+func between(r *gitx.Repository, base string, head gitx.ID) (Scope, error) {
+	id, err := r.Fetch(base)
+	if err != nil {
+		return Scope{}, err
+	}
+	sides, err := r.Between(id, head)
+	return Scope{Sides: sides, Head: head}, err
+}
+
+// testMergeBase returns the first parent of a commit if that is GitHub's test merge of the pull request, and else "".
+// The payload's own base can be older, which would blame the pull request for what others merged since.
+func (e *Event) testMergeBase(r *gitx.Repository, commit gitx.ID) string {
+	parents, _ := r.Parents(commit) // both callers have read it
+	tip := e.PullRequest.Head.SHA
+	if len(parents) != 2 || commit.String() == tip {
+		return ""
+	}
+	// Under pull_request_target, GITHUB_SHA is the tip of the base branch, and that is often a merge too.
+	if parents[1].String() == tip || e.name != "pull_request_target" && commit.String() == e.sha {
+		return parents[0].String()
+	}
+	return ""
+}
+
+func (e *Event) pullRequest(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
+	if base := e.testMergeBase(r, checkedOut); base != "" {
+		return between(r, base, checkedOut)
+	}
+	head, err := r.Fetch(cmp.Or(e.PullRequest.Head.SHA, checkedOut.String()))
+	if err != nil {
+		return Scope{}, err
+	}
+	base := e.PullRequest.Base.SHA
+	if merge, err := r.Fetch(e.sha); err == nil {
+		base = cmp.Or(e.testMergeBase(r, merge), base)
+	}
+	if base == "" {
+		return whole(r, head, "the event's payload has no pull_request.base.sha, and GitHub's test merge is not checked out")
+	}
+	tip, err := r.Fetch(base)
+	if err != nil {
+		return Scope{}, err
+	}
+	fork, err := r.FetchMergeBase(tip, head)
+	if err != nil {
+		return Scope{}, err
+	}
+	if fork == head && e.PullRequest.Head.SHA == "" {
+		return Scope{}, errors.New("its payload has no pull_request.head.sha, and the commit that is checked out is part of the base branch")
+	}
+	return between(r, fork.String(), head)
+}
+
+func (e *Event) mergeGroup(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
+	head, err := r.Fetch(cmp.Or(e.MergeGroup.Head, checkedOut.String()))
+	if err != nil {
+		return Scope{}, err
+	}
+	if e.MergeGroup.Base == "" {
+		return whole(r, head, "the event's payload has no merge_group.base_sha")
+	}
+	return between(r, e.MergeGroup.Base, head)
+}
+
+func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
+	if gitx.IsNull(e.After) {
+		return whole(r, checkedOut, "this push deletes its branch or tag")
+	}
+	head, err := checkedOut, error(nil)
+	if e.sha != checkedOut.String() && e.After != "" { // for an annotated tag, only GITHUB_SHA is a commit
+		if head, err = r.Fetch(cmp.Or(e.sha, e.After)); err != nil {
+			return Scope{}, err
+		}
+	}
+	// If the payload does not say which branch this is, the stricter reading holds.
+	ref := cmp.Or(e.Ref, os.Getenv("GITHUB_REF"))
+	toDefault := ref == "" || e.Repository.DefaultBranch == "" || ref == "refs/heads/"+e.Repository.DefaultBranch
+	const forced = "this was a force push"
+	switch {
+	case e.Before == "":
+		return whole(r, head, "the event's payload has no `before` commit")
+	case gitx.IsNull(e.Before):
+		return whole(r, head, "this push creates a new branch or tag, so there is no base")
+	case e.Forced && !toDefault:
+		return whole(r, head, forced)
+	}
+	before, err := r.Fetch(e.Before)
+	switch {
+	case errors.Is(err, gitx.ErrGone):
+		return whole(r, head, "the commit before this push is gone, as after a force push")
+	case err != nil:
+		return Scope{}, err
+	case !toDefault:
+		return e.branchPush(r, before, head)
+	}
+	scope, err := between(r, e.Before, head)
+	if e.Forced {
+		scope.WhyAll = forced
+	}
+	return scope, err
+}
+
+// branchPush protects only what the default branch has, as the pull request's check will.
+func (e *Event) branchPush(r *gitx.Repository, before, head gitx.ID) (Scope, error) {
+	published, err := r.FetchBranch(e.Repository.DefaultBranch)
+	if err == nil {
+		_, err = r.FetchMergeBase(published, head)
+	}
+	doubt := ""
+	if err != nil {
+		published, doubt = "", "no merge base with "+e.Repository.DefaultBranch+" could be fetched"
+	}
+	sides, err := r.Pushed(published, doubt, before, head)
+	return Scope{Sides: sides, Head: head}, err
+}
