@@ -1,0 +1,144 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// PreCommit is a pre-commit config. An absent one is an empty one.
+type PreCommit struct {
+	path, text string
+	root       *document.Value
+}
+
+// ParsePreCommit refuses a config that pre-commit would refuse for its shape.
+func ParsePreCommit(path, text string) (*PreCommit, error) {
+	checker := lint.Checker{Path: path, Text: text}
+	root, problem := document.ParseYAML(text)
+	if problem != nil {
+		checker.Fail(problem.Span, "%s", problem.Message)
+	}
+	checker.Fields(root)
+	checker.List(root.Get("repos"))
+	return &PreCommit{path, text, root}, checker.Err
+}
+
+// Hook returns the address and the revision of the entry that runs wisk-lint. Both are "" for a local hook.
+func (c *PreCommit) Hook() (address, revision string, found bool) {
+	for _, entry := range c.root.Get("repos").Each() {
+		if slices.ContainsFunc(entry.Get("hooks").Each(), func(hook document.Value) bool {
+			return hook.Get("id").String() == "wisk-lint" || strings.HasPrefix(hook.Get("entry").String()+" ", "wisk-lint ")
+		}) {
+			if address = entry.Get("repo").String(); address == "local" {
+				address = ""
+			}
+			return address, entry.Get("rev").String(), true
+		}
+	}
+	return "", "", false
+}
+
+// scalar quotes a text unless every YAML reader takes it for that text.
+func scalar(text string) string {
+	if regexp.MustCompile(`^(v\d[\w.-]*|[\w.:@-]*/[\w./:@-]*\w)$`).MatchString(text) && text[0] != '@' {
+		return text
+	}
+	return document.Quote(text)
+}
+
+// blockEntry returns the item of `repos` that runs wisk-lint. dash starts its first line, as "  - " does.
+func blockEntry(origin Origin, dash string) string {
+	indent := strings.Repeat(" ", len(dash))
+	return dash + "repo: " + scalar(origin.Address) + "\n" + indent + "rev: " + scalar(origin.Revision) + "\n" + indent + "hooks:\n" + indent + "  - id: wisk-lint\n"
+}
+
+// WithHook returns the config with an entry added. It only inserts text, so comments and layout stay.
+func (c *PreCommit) WithHook(origin Origin) (string, error) {
+	merged := source.Apply(c.text, []source.Edit{c.insertion(origin)})
+	if after, err := ParsePreCommit(c.path, merged); err == nil && c.keptIn(after) {
+		return merged, nil
+	}
+	return "", errors.New("cannot add to " + c.path + " without changing what it has; add this to its `repos` and run init again: " + flowEntry(origin))
+}
+
+func flowEntry(origin Origin) string {
+	return fmt.Sprintf(`{"repo": %s, "rev": %s, "hooks": [{"id": "wisk-lint"}]}`, document.Quote(origin.Address), document.Quote(origin.Revision))
+}
+
+func (c *PreCommit) insertion(origin Origin) source.Edit {
+	insert := func(at int, text string) source.Edit {
+		return source.Edit{Span: source.Span{Start: at, End: at}, Text: strings.ReplaceAll(text, "\n", source.LineEnd(c.text))}
+	}
+	// insertLines adds whole lines at the start of a line, or at the end of the file.
+	insertLines := func(at int, lines string) source.Edit {
+		if strings.TrimPrefix(c.text[:at], source.BOM) != "" && c.text[at-1] != '\n' {
+			lines = "\n" + lines
+		}
+		return insert(at, lines)
+	}
+	leadOf := func(at int) string { return c.text[source.LineAt(c.text, at).Start:at] }
+	const dash = "  - "
+	switch repos := c.root.Get("repos"); {
+	case c.root.Blank():
+		return insertLines(len(c.text), "default_install_hook_types: [pre-commit, pre-merge-commit, pre-push]\nrepos:\n"+blockEntry(origin, dash))
+	case repos == nil:
+		return insertLines(len(c.text), "repos:\n"+blockEntry(origin, dash))
+	case repos.Style == document.Flow && len(repos.Items) > 0:
+		return insert(repos.Items[len(repos.Items)-1].Span.End, ", "+flowEntry(origin))
+	case repos.Style == document.Flow && (c.root.Style == document.Flow || strings.ContainsAny(repos.Span.Of(c.text), "#\n")):
+		return insert(repos.Span.Start+1, flowEntry(origin))
+	case repos.Unset():
+		// "[]" or "null" gives way to a block list, below any comment on its line.
+		start := len(strings.TrimRight(c.text[:repos.Span.Start], " "))
+		end := source.LineAt(c.text, max(repos.Span.End, repos.KeySpan.End)).End
+		if repos.Span.Start == repos.Span.End {
+			start = end
+		}
+		edit := insert(start, c.text[min(max(repos.Span.End, start), end):end]+"\n"+strings.TrimSuffix(blockEntry(origin, leadOf(repos.KeySpan.Start)+dash), "\n"))
+		edit.Span.End = end
+		return edit
+	default:
+		rest := c.text[repos.KeySpan.End:]
+		first := regexp.MustCompile(`(?m)^( *-)( +|\r?$)`).FindStringSubmatch(rest)
+		if first == nil {
+			return source.Edit{} // an alias; WithHook refuses the result
+		}
+		lead := first[1] + first[2]
+		if !strings.HasSuffix(lead, " ") {
+			lead = first[1] + " "
+		}
+		return insertLines(c.endOfBlock(repos.Items[len(repos.Items)-1].Span.End, len(first[1])-1), blockEntry(origin, lead))
+	}
+}
+
+// endOfBlock returns the start of the line after a value that ends at an offset, and after the comments that are indented under it.
+func (c *PreCommit) endOfBlock(offset, indent int) int {
+	offset = len(strings.TrimRight(c.text[:offset], " \r\n"))
+	end := offset
+	for line := range strings.Lines(c.text[offset:]) {
+		if content := strings.TrimLeft(line, " "); end > offset && (len(line)-len(content) <= indent || strings.TrimSpace(content) == "") {
+			break
+		}
+		end += len(line)
+	}
+	return end
+}
+
+// keptIn reports whether another config is this one with the hook as its last entry.
+func (c *PreCommit) keptIn(after *PreCommit) bool {
+	before, entries := c.root.Get("repos").Each(), after.root.Get("repos").Each()
+	if _, _, added := after.Hook(); !added || len(entries) != len(before)+1 {
+		return false
+	}
+	same := func(a, b document.Value) bool { return a.Canonical() == b.Canonical() }
+	return slices.EqualFunc(before, entries[:len(before)], same) && (c.root.Blank() || !slices.ContainsFunc(c.root.Items, func(field document.Value) bool {
+		return field.Key != "repos" && field.Canonical() != after.root.Get(field.Key).Canonical()
+	}))
+}

@@ -1,0 +1,61 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rhysd/actionlint"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Actionlint returns what actionlint reports on a workflow, under the settings that the snapshot has for it.
+//
+// It drives the library's rules itself: its Linter looks for a project on disk, and links the code that prints and starts programs.
+func Actionlint(files *source.Snapshot, path, text string) (faults []*actionlint.Error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			faults = []*actionlint.Error{{Line: 1, Column: 1, Message: fmt.Sprint("actionlint cannot read this workflow: ", cause)}}
+		}
+	}()
+	config := actionlintConfig(files)
+	tree, faults := actionlint.Parse([]byte(strings.TrimPrefix(text, source.BOM)))
+	if tree != nil {
+		// Without a project, these read no file.
+		actions, workflows := actionlint.NewLocalActionsCache(nil, nil), actionlint.NewLocalReusableWorkflowCache(nil, "", nil)
+		rules := []actionlint.Rule{
+			actionlint.NewRuleAction(actions), actionlint.NewRuleCredentials(), actionlint.NewRuleDeprecatedCommands(), actionlint.NewRuleEnvVar(),
+			actionlint.NewRuleEvents(), actionlint.NewRuleExpression(actions, workflows), actionlint.NewRuleGlob(), actionlint.NewRuleID(),
+			actionlint.NewRuleIfCond(), actionlint.NewRuleJobNeeds(), actionlint.NewRuleMatrix(), actionlint.NewRulePermissions(),
+			actionlint.NewRuleRunnerLabel(), actionlint.NewRuleShellName(), actionlint.NewRuleWorkflowCall(path, workflows),
+		}
+		visitor := actionlint.NewVisitor()
+		for _, rule := range rules {
+			rule.SetConfig(config)
+			visitor.AddPass(rule)
+		}
+		if err := visitor.Visit(tree); err != nil {
+			faults = append(faults, &actionlint.Error{Line: 1, Column: 1, Message: err.Error()})
+		}
+		for _, rule := range rules {
+			faults = append(faults, rule.Errs()...)
+		}
+	}
+	settings, seen := config.PathConfigs(path), map[actionlint.Error]bool{}
+	return slices.DeleteFunc(faults, func(fault *actionlint.Error) bool {
+		repeated := seen[*fault] // by an alias
+		seen[*fault] = true
+		return repeated || slices.ContainsFunc(settings, func(s actionlint.PathConfig) bool { return s.Ignore.Match(fault) })
+	})
+}
+
+func actionlintConfig(files *source.Snapshot) *actionlint.Config {
+	for _, path := range []string{".github/actionlint.yaml", ".github/actionlint.yml"} {
+		if text, err := files.ReadPath(path); err == nil {
+			config, _ := actionlint.ParseConfig([]byte(text)) // without it, more is reported and not less
+			return config
+		}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package workflow
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Command is one run of wisk-lint in a shell script.
+type Command struct {
+	// Arguments have their quotes removed. What is not known before the script runs is "$".
+	Arguments []string
+	// Excused is set if `|| true` or the like follows; Piped, if the output goes into a pipe.
+	Excused, Piped bool
+}
+
+// Flag returns the values of a flag that takes one.
+func (c *Command) Flag(name string) (values []string) {
+	for i, argument := range c.Arguments {
+		if value, joined := strings.CutPrefix(argument, name+"="); joined {
+			values = append(values, value)
+		} else if argument == name && i+1 < len(c.Arguments) {
+			values = append(values, c.Arguments[i+1])
+		}
+	}
+	return values
+}
+
+// Operands returns the arguments that are neither flags nor their values.
+func (c *Command) Operands() (operands []string) {
+	withValue := []string{"--base", "--head", "--commit", "--format", "--fail-on", "--max-warnings", "--pre-push"}
+	for i, argument := range c.Arguments {
+		if !strings.HasPrefix(argument, "-") && (i == 0 || !slices.Contains(withValue, c.Arguments[i-1])) {
+			operands = append(operands, argument)
+		}
+	}
+	return operands
+}
+
+var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{.*?\}\}`) })
+
+func parseScript(script string) (commands []*Command) {
+	// The parser recurses, and GitHub itself refuses a script of over 21,000 characters.
+	const longest = 4 * 21_000
+	if !strings.Contains(script, program) || len(script) > longest {
+		return nil
+	}
+	script = expression().ReplaceAllLiteralString(script, "${computed}")
+	excused, piped := map[*syntax.Stmt]bool{}, map[*syntax.Stmt]bool{}
+	visit := func(node syntax.Node) bool {
+		statement, isStatement := node.(*syntax.Stmt)
+		if !isStatement {
+			return true
+		}
+		if pair, isPair := statement.Cmd.(*syntax.BinaryCmd); isPair {
+			alwaysPasses := slices.Contains([]string{"true", ":", "exit 0"}, strings.Join(words(pair.Y), " "))
+			excused[pair.X], excused[pair.Y] = excused[statement] || pair.Op == syntax.OrStmt && alwaysPasses, excused[statement]
+			piped[pair.X], piped[pair.Y] = pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll, piped[statement]
+		} else if arguments, runs := argumentsOfProgram(words(statement)); runs {
+			commands = append(commands, &Command{arguments, excused[statement], piped[statement]})
+		}
+		return true
+	}
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
+		if err != nil {
+			break // it is in another language from here on
+		}
+		syntax.Walk(statement, visit)
+	}
+	return commands
+}
+
+func words(statement *syntax.Stmt) (texts []string) {
+	if call, isCall := statement.Cmd.(*syntax.CallExpr); isCall {
+		for _, word := range call.Args {
+			texts = append(texts, spell(word.Parts))
+		}
+	}
+	return texts
+}
+
+func spell(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(spell(part.Parts))
+		default:
+			text.WriteString("$")
+		}
+	}
+	return text.String()
+}
+
+// launchers run the program that a later word names.
+var launchers = []string{"uvx", "uv run", "uv tool run", "pipx run", "poetry run", "go run", "go tool", "exec"}
+
+func argumentsOfProgram(words []string) (arguments []string, runs bool) {
+	line := strings.Join(words, " ")
+	launched := slices.ContainsFunc(launchers, func(launcher string) bool { return strings.HasPrefix(line, launcher+" ") })
+	for i, word := range words {
+		name := strings.TrimSuffix(path.Base(word), ".exe")
+		if at := strings.IndexAny(name, "@="); at >= 0 {
+			name = name[:at]
+		}
+		if name == program && (i == 0 || !slices.Contains([]string{"--from", "--with", "--spec"}, words[i-1])) {
+			return words[i+1:], true
+		}
+		if !launched {
+			break
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,148 @@
+// Package workflow reads the GitHub workflows that run wisk-lint.
+package workflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/discover"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+const program = "wisk-lint"
+
+// File is a workflow that runs wisk-lint.
+type File struct {
+	Path, Text string
+	// Root is nil, and Problem set, if the file is not YAML.
+	Root    *document.Value
+	Problem *document.Problem
+	Calls   []Call
+}
+
+// Call is one place where a workflow runs wisk-lint.
+type Call struct {
+	Job, Step *document.Value
+	// Before and After are the job's other steps.
+	Before, After []document.Value
+	// Command is nil for a step that uses the action.
+	Command *Command
+}
+
+// Find returns those of the paths that are workflows and run wisk-lint. The others are not parsed.
+func Find(files *source.Snapshot, paths []string) (found []*File) {
+	for _, path := range paths {
+		if !discover.IsWorkflow(path) {
+			continue
+		}
+		text, _ := files.ReadPath(path) // nor could GitHub run one that cannot be read
+		if !strings.Contains(strings.ToLower(text), program) {
+			continue
+		}
+		f := &File{Path: path, Text: text}
+		if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
+			f.Root = nil
+		}
+		if f.findCalls(files); f.Calls != nil || f.Root.Get("jobs").Blank() && mentionedInCode(text) || f.hasMisplacedStep(files) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// mentionedInCode is the best guess for a file whose jobs cannot be read.
+func mentionedInCode(text string) bool {
+	for line := range strings.Lines(strings.ToLower(text)) {
+		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, program) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasMisplacedStep finds a step that would run wisk-lint, had a key above it been spelled or indented right.
+func (f *File) hasMisplacedStep(files *source.Snapshot) bool {
+	var holds func(value document.Value) bool
+	holds = func(value document.Value) bool {
+		return len(commandsOf(&value, files)) > 0 || value.Key != "with" && value.Key != "env" && value.Key != "strategy" && slices.ContainsFunc(value.Items, holds)
+	}
+	return f.Root != nil && holds(*f.Root)
+}
+
+func (f *File) findCalls(files *source.Snapshot) {
+	jobs := Fields(f.Root.Get("jobs"))
+	for i := range jobs {
+		steps := jobs[i].Get("steps").Each()
+		for at := range steps {
+			for _, command := range commandsOf(&steps[at], files) {
+				f.Calls = append(f.Calls, Call{&jobs[i], &steps[at], steps[:at], steps[at+1:], command})
+			}
+		}
+	}
+}
+
+// commandsOf returns the wisk-lint commands of a step's script; a nil one if the step uses the action.
+func commandsOf(step *document.Value, files *source.Snapshot) []*Command {
+	if isAction(step.Get("uses").String(), files) {
+		return []*Command{nil}
+	}
+	return parseScript(step.Get("run").String())
+}
+
+func isAction(uses string, files *source.Snapshot) bool {
+	if dir, local := strings.CutPrefix(uses, "./"); local {
+		text, err := files.ReadPath(source.Join(dir, "action.yml"))
+		if err != nil { // an earlier step may check it out
+			return source.Base(source.Join(dir)) == program
+		}
+		action, _ := document.ParseYAML(text) // a broken one has no name
+		return action.Get("name").String() == program
+	}
+	name, _, _ := strings.Cut(uses, "@")
+	_, repository, _ := strings.Cut(name, "/")
+	return strings.EqualFold(repository, program)
+}
+
+// Fields returns the items of a mapping, and none for anything else.
+func Fields(mapping *document.Value) []document.Value {
+	if !mapping.Is(document.Map) {
+		return nil
+	}
+	return mapping.Items
+}
+
+// Uses reports whether a step uses some release of an action.
+func Uses(step *document.Value, action string) bool {
+	return strings.HasPrefix(strings.ToLower(step.Get("uses").String()), action+"@")
+}
+
+// Input returns an input of a step, or nil. GitHub ignores the case of its name.
+func Input(step *document.Value, name string) *document.Value {
+	inputs := Fields(step.Get("with"))
+	if at := slices.IndexFunc(inputs, func(input document.Value) bool { return strings.EqualFold(input.Key, name) }); at >= 0 {
+		return &inputs[at]
+	}
+	return nil
+}
+
+// Is reports whether a value is a given word, be it written plainly or as an expression.
+func Is(value *document.Value, word string) bool {
+	return strings.EqualFold(strings.Trim(value.String(), "${}' \n"), word)
+}
+
+// IsComputed reports whether a text holds an expression or a shell variable.
+func IsComputed(text string) bool { return strings.Contains(text, "$") }
+
+// RunSetting returns a call's "shell" or "working-directory", which its job or its workflow may give.
+func (f *File) RunSetting(call *Call, key string) string {
+	if call.Command == nil {
+		return Input(call.Step, key).String()
+	}
+	for _, holder := range []*document.Value{call.Step, call.Job.Get("defaults").Get("run"), f.Root.Get("defaults").Get("run")} {
+		if value := holder.Get(key); value != nil {
+			return value.Text
+		}
+	}
+	return ""
+}

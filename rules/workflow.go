@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+	"github.com/wisk-lint/wisk-lint/lint/workflow"
+)
+
+// onWorkflow runs a check on each workflow that runs wisk-lint.
+func onWorkflow(check func(*lint.RepositoryPass, *workflow.File)) lint.OnRepository {
+	type key struct{}
+	return func(p *lint.RepositoryPass) {
+		for _, f := range lint.Share(p, key{}, func() []*workflow.File { return workflow.Find(p.Files, p.Paths) }) {
+			p.Checked(f.Path)
+			check(p, f)
+		}
+	}
+}
+
+var _ = register(lint.Rule{
+	ID: "workflow/syntax", Severity: lint.Error,
+	Summary: "actionlint reports on a workflow that runs wisk-lint.",
+	Reason: "GitHub does not start a workflow that it cannot read, so the check stops without ever failing. `.github/actionlint.yaml` is honoured. " +
+		"An unknown runner label may be one of your own, and is only a warning unless it is a near miss of a `-latest` label.",
+	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
+		if f.Problem != nil { // this also keeps aliases that expand without bound from actionlint
+			p.Report(lint.Finding{Place: lint.AtSpan(f.Path, "", f.Problem.Span), Value: "yaml", Message: f.Problem.Message, Help: f.Problem.Help})
+			return
+		}
+		lines, ends := source.NewLines(f.Text), map[int]int{}
+		noteScalars(f.Root, ends)
+		for _, fault := range workflow.Actionlint(p.Files, f.Path, f.Text) {
+			start := lines.Offset(source.Position{Line: min(max(fault.Line, 1), lines.Count()), Column: max(fault.Column, 1)})
+			end, isScalar := ends[start]
+			if !isScalar {
+				const longestWord = 200
+				rest := f.Text[start:min(start+longestWord, len(f.Text))]
+				end = start + max(strings.IndexFunc(rest, unicode.IsSpace), 0)
+			}
+			message, help, _ := strings.Cut(fault.Message, ". ")
+			finding := lint.Finding{
+				Place: lint.AtSpan(f.Path, fault.Kind, source.Span{Start: start, End: end}), Value: actionlintPosition().ReplaceAllString(message, ""),
+				Message: cutShort(message), Help: cutShort(cmp.Or(help, "correct the workflow; if it is right, list this message under `ignore` in .github/actionlint.yaml")),
+			}
+			if label, unknown := strings.CutSuffix(strings.TrimPrefix(message, `label "`), `" is unknown`); unknown {
+				if meant, near := suggest.Nearest(label, []string{"ubuntu-latest", "windows-latest", "macos-latest"}, 2); near {
+					finding.Help = "did you mean " + quote(meant) + "?"
+				} else {
+					finding.AtMost, finding.Help = lint.Warning, "a job waits for a runner with this label; if there is one, list it under self-hosted-runner.labels in .github/actionlint.yaml"
+				}
+			}
+			p.Report(finding)
+		}
+	}),
+})
+
+var actionlintPosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`line:\d+,\s*col(umn)?:\d+`) })
+
+// cutShort bounds one of actionlint's texts, which quote values whole.
+func cutShort(text string) string {
+	const longest = 400
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}
+
+// noteScalars maps where each key and scalar starts to where it ends. actionlint gives only the start.
+func noteScalars(value *document.Value, ends map[int]int) {
+	if value == nil {
+		return
+	}
+	if value.Key != "" {
+		ends[value.KeySpan.Start] = value.KeySpan.End
+	}
+	if value.Kind == document.Text {
+		ends[value.Span.Start] = value.Span.End
+	}
+	for i := range value.Items {
+		noteScalars(&value.Items[i], ends)
+	}
+}
+
+var _ = register(lint.Rule{
+	ID: "workflow/input", Severity: lint.Error,
+	Summary: "A step passes the wisk-lint action an input that it lacks, or a value that the input does not take.",
+	Reason:  "GitHub runs the step all the same, with the default in place of what was meant.",
+	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
+		seen := map[source.Span]bool{}
+		for _, call := range f.Calls {
+			for _, input := range workflow.Fields(call.Step.Get("with")) {
+				if call.Command != nil || seen[input.KeySpan] {
+					continue
+				}
+				seen[input.KeySpan] = true
+				choices, known := assets.ActionInputs()[strings.ToLower(input.Key)]
+				isBoolean := slices.Contains(choices, "true") && slices.Contains([]string{"True", "TRUE", "False", "FALSE"}, input.Text)
+				switch {
+				case !known:
+					names := slices.Sorted(maps.Keys(assets.ActionInputs()))
+					help := "use " + lint.Choices(names)
+					if meant, near := suggest.Nearest(input.Key, names, 3); near {
+						help = "did you mean " + quote(meant) + "?"
+					}
+					p.Report(lint.Finding{Place: lint.AtSpan(f.Path, "", input.KeySpan), Value: input.Key, Message: "the wisk-lint action has no input " + quote(input.Key), Help: help})
+				case len(choices) > 0 && !input.Blank() && !isBoolean && !workflow.IsComputed(input.Text) && !slices.Contains(choices, input.Text):
+					p.Report(lint.Finding{Place: lint.AtSpan(f.Path, input.Key, input.Place()), Value: input.Text, Message: "the input " + input.Key + " cannot be " + quote(input.Text), Help: "use " + lint.Choices(choices)})
+				}
+			}
+		}
+	}),
+})
