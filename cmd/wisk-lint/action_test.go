@@ -1,0 +1,200 @@
+package main_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rhysd/actionlint"
+	"gopkg.in/yaml.v3"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/linttest"
+)
+
+type actionStep struct {
+	ID, Name, If, Uses, Run, Shell string            `yaml:",omitempty"`
+	WorkingDirectory               string            `yaml:"working-directory,omitempty"`
+	With, Env                      map[string]string `yaml:",omitempty"`
+}
+
+type actionFile struct {
+	Inputs  map[string]struct{ Default string }
+	Outputs map[string]struct{ Value string }
+	Runs    struct{ Steps []actionStep }
+}
+
+func readAction(t testing.TB) (action actionFile) {
+	projectDir(t).OK(yaml.Unmarshal([]byte(projectDir(t).Read("action.yml")), &action))
+	return action
+}
+
+// actionRunner runs the steps of action.yml as GitHub's runner would. It stands in for the actions that they use.
+type actionRunner struct {
+	testing.TB
+	// cache maps a key to the file that was saved under it.
+	cache map[string][]byte
+	// The rest is of the last run. values has the contexts, as in "steps.check.outputs.errors".
+	values, outputs, upload map[string]string
+	ran                     []string
+	log                     string
+}
+
+func (r *actionRunner) evaluate(node actionlint.ExprNode) string {
+	var name func(actionlint.ExprNode) string
+	name = func(node actionlint.ExprNode) string {
+		if field, isField := node.(*actionlint.ObjectDerefNode); isField {
+			return name(field.Receiver) + "." + field.Property
+		}
+		return node.(*actionlint.VariableNode).Name
+	}
+	switch node := node.(type) {
+	case *actionlint.StringNode:
+		return node.Value
+	case *actionlint.CompareOpNode:
+		return fmt.Sprint(strings.EqualFold(r.evaluate(node.Left), r.evaluate(node.Right)) == (node.Kind == actionlint.CompareOpNodeKindEq))
+	case *actionlint.LogicalOpNode:
+		if left := r.evaluate(node.Left); (left == "true") != (node.Kind == actionlint.LogicalOpNodeKindAnd) {
+			return left
+		}
+		return r.evaluate(node.Right)
+	}
+	return r.values[name(node)]
+}
+
+func (r *actionRunner) expand(text string) string {
+	return regexp.MustCompile(`\$\{\{.*?\}\}`).ReplaceAllStringFunc(text, func(expression string) string {
+		node, err := actionlint.NewExprParser().Parse(actionlint.NewExprLexer(expression[3:]))
+		if err != nil {
+			r.Fatal(err)
+		}
+		return r.evaluate(node)
+	})
+}
+
+// run returns the exit code of the first step that fails. inputs are "name=value".
+func (r *actionRunner) run(j ciJob, inputs ...string) (code int) {
+	action := readAction(r)
+	r.values, r.outputs, r.upload, r.ran, r.log = map[string]string{}, map[string]string{}, nil, nil, ""
+	for name, input := range action.Inputs {
+		r.values["inputs."+name] = input.Default
+	}
+	for _, input := range inputs {
+		name, value, _ := strings.Cut(input, "=")
+		r.values["inputs."+name] = value
+	}
+	for _, step := range action.Runs.Steps {
+		if code == 0 && r.expand("${{ "+cmp.Or(step.If, "'true'")+" }}") == "true" {
+			j.temp.Write("output", "")
+			r.ran, code = append(r.ran, step.Name), r.step(j, step)
+			for name, value := range j.outputs() {
+				r.values["steps."+step.ID+".outputs."+name] = value
+			}
+		}
+	}
+	for name, output := range action.Outputs {
+		r.outputs[name] = r.expand(output.Value)
+	}
+	return code
+}
+
+func (r *actionRunner) step(j ciJob, step actionStep) int {
+	with := map[string]string{}
+	for name, value := range step.With {
+		with[name] = r.expand(value)
+	}
+	switch action, _, _ := strings.Cut(step.Uses, "@"); action {
+	case "actions/cache/restore":
+		if saved, hit := r.cache[with["key"]]; hit {
+			j.OK(os.Chmod(j.Write(with["path"], string(saved)).Join(with["path"]), 0o755))
+			j.temp.Write("output", "cache-hit=true\n")
+		}
+	case "actions/cache/save":
+		r.cache[with["key"]] = []byte(j.Read(with["path"]))
+	case "github/codeql-action/upload-sarif":
+		r.upload = with
+	case "":
+		d := j.Sub(r.expand(step.WorkingDirectory)).With(append(offlineGo(r), "GITHUB_ACTION_PATH="+linttest.Root(), "RUNNER_OS=Linux", "RUNNER_ARCH=X64")...)
+		for name, value := range step.Env {
+			d = d.With(name + "=" + r.expand(value))
+		}
+		output := d.Try(step.Shell, "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
+		r.log += output.Stdout + output.Stderr
+		return output.Code
+	default:
+		r.Fatalf("%s ran, though Go is installed", step.Uses)
+	}
+	return 0
+}
+
+func TestAction(t *testing.T) {
+	h := newCIHistory(t)
+	r := &actionRunner{TB: t, cache: map[string][]byte{}}
+	want := func(code int, j ciJob, inputs ...string) {
+		t.Helper()
+		if got := r.run(j, inputs...); got != code || r.outputs["exit-code"] != fmt.Sprint(code) || r.ran[len(r.ran)-1] != "Fail if the check did" {
+			t.Fatalf("%q: want exit %d from the last step, got %d after %q:\n%s", inputs, code, got, r.ran, r.log)
+		}
+	}
+	for i, c := range h.cases() {
+		j := newCIJob(h.Dir, c.commit, c.event, c.payload)
+		want(min(len(c.rules), 1), j)
+		c.verify(j, r.log)
+		if slices.Contains(r.ran, "Build the binary") != (i == 0) || r.upload != nil || r.outputs["errors"] != fmt.Sprint(len(strings.Fields(c.rules))) {
+			t.Errorf("%s: ran %q, with the outputs %v", c.name, r.ran, r.outputs)
+		}
+	}
+
+	j := newCIJob(h.Dir, h.merge, "pull_request", h.pullRequest())
+	want(1, j, "upload-sarif=true", "sarif-file=out/a b.sarif", "working-directory=knowledge", "category=kb")
+	sarif := j.Join("knowledge/out/a b.sarif")
+	if !maps.Equal(r.upload, map[string]string{"sarif_file": sarif, "checkout_path": j.Path, "category": "kb"}) || r.outputs["sarif-file"] != sarif || strings.Count(j.Read(sarif), `"ruleId"`) != 3 {
+		t.Errorf("want the whole bundle's findings uploaded, got %v", r.upload)
+	}
+	want(0, j, "fail-on=never")
+	want(0, j, "paths=knowledge/skills\r\n\n  knowledge/wiki \n")
+	want(1, j, "paths=knowledge/wiki", "all=true")
+	for _, bad := range []string{"fail-on=sometimes", "max-warnings=few", "all=yes", "paths=--help", "paths=$(touch made); touch made"} {
+		want(2, j.withFile(sarif), bad, "upload-sarif=true", "sarif-file="+sarif)
+		if r.upload != nil || r.outputs["sarif-file"]+r.outputs["errors"] != "" || j.Git("status", "--porcelain") != "" {
+			t.Errorf("%s: uploaded %v, with the outputs %v, and left %s", bad, r.upload, r.outputs, j.Git("status", "--porcelain"))
+		}
+	}
+}
+
+func (j ciJob) withFile(path string) ciJob { return ciJob{j.Write(path, "{}"), j.temp} }
+
+func TestActionInputsAreEmbeddedAndDocumented(t *testing.T) {
+	action, page := readAction(t), projectDir(t).Read("docs/integrations.md")
+	names := slices.Sorted(maps.Keys(action.Inputs))
+	if embedded := slices.Sorted(maps.Keys(assets.ActionInputs())); !slices.Equal(names, embedded) {
+		t.Errorf("action.yml has %q, and assets/action.json %q", names, embedded)
+	}
+	for _, name := range slices.AppendSeq(names, maps.Keys(action.Outputs)) {
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("%s is not documented", name)
+		}
+	}
+}
+
+// actionlint cannot read an action, so its steps are checked as those of a workflow with the same inputs.
+func TestActionStepsPassActionlint(t *testing.T) {
+	type object = map[string]any
+	action, inputs := readAction(t), object{}
+	for name := range action.Inputs {
+		inputs[name] = object{"type": "string"}
+	}
+	for _, step := range action.Runs.Steps {
+		if strings.Contains(step.Run, "${{") || step.Run != "" && step.Shell == "" {
+			t.Errorf("%s needs a shell, and has to take its values from the environment", step.Name)
+		}
+	}
+	text, err := yaml.Marshal(object{"on": object{"workflow_call": object{"inputs": inputs}}, "jobs": object{"action": object{"runs-on": "ubuntu-latest", "steps": action.Runs.Steps}}})
+	projectDir(t).OK(err)
+	wantSoundWorkflow(t, "action.yml", string(text))
+}

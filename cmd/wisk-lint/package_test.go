@@ -1,0 +1,61 @@
+package main_test
+
+import (
+	"debug/elf"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wisk-lint/wisk-lint/lint/linttest"
+)
+
+func TestPackages(t *testing.T) {
+	tool := func(name string) string { return linttest.Tool(t, "shipping/bin/"+name) }
+	goreleaser := tool("goreleaser")
+	t.Parallel()
+	project, tag := projectRepository(t)
+	project = project.With(append(offlineGo(t), pathWith(goreleaser))...)
+	project.Git("remote", "add", "origin", "https://example.com/owner/wisk-lint.git")
+	project.Must(goreleaser, "check")
+
+	// Only this machine's packages are built: each other target is a minute of compiling.
+	targets := regexp.MustCompile(`targets: \[(.*)\]`).FindStringSubmatch(project.Read(".goreleaser.yaml"))[1]
+	for target := range strings.SplitSeq(targets, ", ") {
+		project.Must(tool("python3"), ".github/build_wheel.py", "LICENSE", strings.Replace(target, "_", "/", 1), t.TempDir())
+	}
+	host := runtime.GOOS + "_" + runtime.GOARCH
+	project.Replace(".goreleaser.yaml", targets, host).Commit()
+	project.Git("tag", "v99.0.0")
+	wantOutput(project, false, "const version", goreleaser, "release --clean --skip=publish")
+	project.Git("tag", "--delete", "v99.0.0")
+	project.Git("tag", "--force", tag)
+	project.Must(goreleaser, "release", "--clean", "--skip=publish")
+
+	downloads, name := linttest.NewDir(t), "wisk-lint_"+tag[1:]+"_"+host+".tar.gz"
+	downloads.Copy(project.Join("dist/wheels"), ".")
+	downloads.Write(name, project.Read("dist/"+name))
+	if checked := downloads.Must("sha256sum", "--check", project.Join("dist/checksums.txt")); strings.Count(checked, ": OK") != 2 {
+		t.Errorf("want the archive and the wheel in the checksums, got %s", checked)
+	}
+	downloads.Must("tar", "-xzf", name)
+	downloads.Must(tool("python3"), "-m", "venv", "venv")
+	downloads.Must(downloads.Join("venv/bin/pip"), "install", "--disable-pip-version-check", "--no-index", "--find-links", ".", "wisk-lint")
+	downloads.With("UV_TOOL_DIR="+downloads.Join("uv"), "UV_TOOL_BIN_DIR="+downloads.Join("uv-bin")).
+		Must(tool("uv"), "tool", "install", "--offline", "--no-cache", "--python", tool("python3"), "--no-index", "--find-links", ".", "wisk-lint")
+
+	for _, installed := range []string{"wisk-lint", "venv/bin/wisk-lint", "uv-bin/wisk-lint"} {
+		program, d := downloads.Join(installed), linttest.Example(t).With("PATH="+filepath.Dir(downloads.Join(installed)))
+		wantOutput(d, true, "wisk-lint "+tag[1:]+"\n", program, "version")
+		wantOutput(d, true, "no findings", program, "knowledge")
+		wantOutput(addBadNote(d, "new"), false, "okf/frontmatter", program, "knowledge")
+		file, err := elf.Open(program)
+		d.OK(err)
+		if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
+			t.Errorf("%s is not static", installed)
+		}
+		d.OK(file.Close())
+	}
+}
