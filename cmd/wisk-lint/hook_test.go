@@ -87,7 +87,8 @@ func exerciseHooks(d *linttest.Dir) {
 	reset()
 	d.Write(wikiFile, d.Read(wikiFile)+"\nSee [more](gone.md).\n")
 	git(true, "link/broken", "commit -a -m warning")
-	git(true, "no new findings", "commit --allow-empty -m good")
+	d.Write(wikiFile, d.Read(wikiFile)+"\nMore.\n")
+	git(true, "no new findings", "commit -a -m good")
 	git(true, "link/broken", "push")
 
 	// What is pushed is not what is checked out.
@@ -122,7 +123,7 @@ func TestHookManagers(t *testing.T) {
 
 			// A merge that is clean for git can still break a reference.
 			d.Git("switch", "--quiet", "--create", "link")
-			d.Write(skillFile, d.Read(skillFile)).Write("knowledge/wiki/copy.md", strings.ReplaceAll(d.Read(wikiFile), "wiki/dates", "wiki/twin")).Commit()
+			d.Write("knowledge/wiki/copy.md", strings.ReplaceAll(d.Read(wikiFile), "wiki/dates", "wiki/twin")).Commit()
 			d.Git("switch", "--quiet", "main")
 			d.Write("knowledge/wiki/twin.md", strings.ReplaceAll(d.Read(wikiFile), "wiki/dates", "wiki/twin")).Commit()
 			wantOutput(d, false, "ref/duplicate-id", "git", "merge --no-edit link")
@@ -176,6 +177,8 @@ func TestLefthook(t *testing.T) {
 	t.Parallel()
 	_, d := publishedExample(t)
 	d = d.Write("lefthook.yml", documentedFiles(t)["lefthook.yml"]).With(pathWith(linttest.Binary(t), lefthook))
+	d.Write(".lefthook/pre-push/wisk-lint.sh", documentedFiles(t)[".git/hooks/pre-push"])
+	d.OK(os.Chmod(d.Join(".lefthook/pre-push/wisk-lint.sh"), 0o755))
 	d.Must(lefthook, "install")
 	exerciseHooks(d)
 }

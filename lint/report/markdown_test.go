@@ -1,0 +1,52 @@
+package report_test
+
+import (
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	renderer "github.com/yuin/goldmark/renderer/html"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/report"
+)
+
+// Wherever a text stands in the summary, a reader sees that text, and the page has the same elements as with any other.
+func TestMarkdownShowsTextAsText(t *testing.T) {
+	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(renderer.WithUnsafe()))
+	tag, hostsOwn := regexp.MustCompile(`<[^>]*>`), regexp.MustCompile(`@\w|#\d|:smile:|:\+1:`)
+	render := func(text string) (source, page string) {
+		at := lint.Location{Path: text}
+		result := &lint.Result{Notices: []string{text}, Events: []lint.Event{{Kind: lint.RunClosed, ID: text}}, Diagnostics: []lint.Diagnostic{
+			{Location: at, Rule: &lint.Rule{ID: "a/b"}, Severity: lint.Error, Message: text, Help: text, Related: []lint.Label{{Location: at, Message: text}}},
+		}}
+		var written, rendered strings.Builder
+		if report.Markdown.Write(&written, result, &report.Options{Path: func(path string) string { return path }}) != nil || markdown.Convert([]byte(written.String()), &rendered) != nil {
+			t.Fatal("cannot write to memory")
+		}
+		return written.String(), rendered.String()
+	}
+	_, harmless := render("x")
+	pieces := append(strings.Split("\\ ` * _ __ [ ] ( ) ! | ~ $ < > & # : - . é 名 a 1 \n \r \x1b[2J \u202e", " "),
+		" ", "<img src=x>", "&amp;", "[^1]", "](", "https://example.com", "www.example.com", "a@example.com", "@name", "#12", ":smile:", ":+1:", "::error::", "##[error]", "a_b")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		text := ""
+		for range 1 + random.IntN(6) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		source, page := render(text)
+		shown := html.UnescapeString(tag.ReplaceAllString(page, ""))
+		if strings.Join(tag.FindAllString(page, -1), "") != strings.Join(tag.FindAllString(harmless, -1), "") || hostsOwn.MatchString(shown) ||
+			strings.Count(strings.ReplaceAll(shown, "\u2060", ""), report.Printable(text)) < 7 || strings.Contains(source, "##[") || strings.Contains(source, "\n::") {
+			t.Fatalf("%q is written as\n%s\nand shown as\n%s", text, source, page)
+		}
+	}
+}
