@@ -56,7 +56,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        sources=$(find go.mod go.sum assets cmd gitx lint rules -type f | LC_ALL=C sort | xargs cat | cksum | tr ' ' -)
+        sources=$(find go.mod go.sum assets cmd gitx lint rules -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | cksum | tr ' ' -)
         key="wisk-lint-$RUNNER_OS-$RUNNER_ARCH-$sources"
         path="$RUNNER_TEMP/$key/wisk-lint"
         if [[ "$RUNNER_OS" == Windows ]]; then path+=.exe; fi

@@ -30,7 +30,7 @@ func (r *Repository) Fetch(commit string) (ID, error) {
 		depth = []string{"--depth=1"}
 	}
 	if err := r.fetch(depth, id); err != nil {
-		if _, unreachable := r.program.run("ls-remote", "origin", "HEAD"); unreachable == nil {
+		if strings.Contains(err.Error(), "not our ref") || strings.Contains(err.Error(), "unadvertised object") {
 			err = ErrGone
 		}
 		return "", fmt.Errorf("cannot fetch the commit %s: %w", id.Short(), err)

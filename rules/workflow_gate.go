@@ -19,6 +19,9 @@ var _ = register(lint.Rule{
 	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
 		g := &gate{RepositoryPass: p, file: f, reported: map[gateFault]bool{}}
 		checks := slices.DeleteFunc(slices.Clone(f.Calls), func(call workflow.Call) bool { return !isCheck(call.Command) })
+		// Each call is judged by its whole job, so without a bound the time would be quadratic.
+		const mostJudged = 100
+		checks = checks[:min(len(checks), mostJudged)]
 		var excuses []gateFault
 		for i := range checks {
 			if excuse, excused := g.excuse(&checks[i]); excused {

@@ -33,7 +33,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v6
-      - uses: ./
+      - name: Run wisk-lint on the example bundle
+        uses: ./
         with:
           paths: |
             testdata/example/knowledge

@@ -92,6 +92,7 @@ func (h ciHistory) cases() []ciCase {
 		{"deleted branch", h.main, "push", pushPayload("old", h.tip, noCommit, false), bothNotes, "deletes its branch"},
 		{"force push to a branch", h.tip, "push", pushPayload("work", gone, h.tip, true), oneNote, "force push"},
 		{"force push whose base is gone", h.main, "push", pushPayload("main", gone, h.main, true), bothNotes, "force push"},
+		{"push whose base is gone", h.main, "push", pushPayload("main", gone, h.main, false), bothNotes, "is gone"},
 		{"force push to main", h.tip, "push", pushPayload("main", h.main, h.tip, true), rewritten + " " + oneNote, "force push"},
 		{"push with an empty payload", h.main, "push", "{}", bothNotes, "has no `before`"},
 		{"schedule", h.main, "schedule", "{}", bothNotes, "names no change"},
@@ -243,5 +244,48 @@ func TestGitLabReport(t *testing.T) {
 	}
 	if last := issues[2]; last.Severity != "major" || last.CheckName != "okf/frontmatter" || last.Location.Path != "knowledge/wiki/new.md" || last.Location.Lines.Begin != 1 || last.Description == "" {
 		t.Errorf("got %v", last)
+	}
+}
+
+// The official schema leaves most of these optional, and GitHub does not.
+func TestSARIFHasWhatGitHubRequires(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t)
+	addBadNote(d, "a b").Remove(handoffFile).Set(wikiFile, "status: Active").Write(gateFile, gateWorkflow("on: nothing,", "", "{run: wisk-lint}")).Stage()
+	text := d.Expect(1, "--staged --format sarif", "history/deleted", `"fixes"`).Stdout
+	var log any
+	d.OK(json.Unmarshal([]byte(text), &log))
+	var require func(value any, path []string) bool
+	require = func(value any, path []string) bool {
+		switch value := value.(type) {
+		case []any:
+			return len(value) > 0 && !slices.ContainsFunc(value, func(item any) bool { return !require(item, path) })
+		case map[string]any:
+			return len(path) > 0 && require(value[path[0]], path[1:])
+		}
+		return len(path) == 0 && value != nil && value != "" && value != 0.0
+	}
+	const rule, result, place = "runs.tool.driver.rules.", "runs.results.", "runs.results.locations.physicalLocation."
+	for _, path := range []string{
+		"$schema", "version", "runs.columnKind", "runs.tool.driver.name", rule + "id", rule + "shortDescription.text", rule + "fullDescription.text", rule + "help.text",
+		result + "ruleId", result + "message.text", result + "partialFingerprints.wiskLint/v1", place + "artifactLocation.uri",
+		place + "region.startLine", place + "region.startColumn", place + "region.endLine", place + "region.endColumn",
+	} {
+		if !require(log, strings.Split(path, ".")) {
+			t.Errorf("%s is missing or empty somewhere", path)
+		}
+	}
+	mustBeSARIF(d, text)
+}
+
+func TestCIKeepsNamesFromBecomingCommands(t *testing.T) {
+	t.Parallel()
+	origin := linttest.Example(t)
+	j := newCIJob(origin, addBadNote(origin, "\x1b[2J\n::stop-commands::x ##[error]<b>").Commit(), "schedule", "{}")
+	log := j.Expect(1, "ci").Stdout + j.Expect(1, "--format gitlab").Stdout
+	for _, text := range []string{log, j.temp.Read("summary")} {
+		if !strings.Contains(text, "2J") || strings.ContainsAny(text, "\x1b\r") || strings.Contains(text, "##[") || strings.Contains(text, "\n::stop") || text != log && strings.Contains(text, "<b>") {
+			t.Errorf("the name is not shown as text:\n%s", text)
+		}
 	}
 }

@@ -109,9 +109,8 @@ func TestInitNeverOverwrites(t *testing.T) {
 
 func TestInitDoesNotWaitOnAPipe(t *testing.T) {
 	t.Parallel()
-	d := addBadNote(linttest.Example(t), "old")
 	open, silent, err := os.Pipe()
-	d.OK(err)
+	projectDir(t).OK(err)
 	defer silent.Close()
 	for arguments, code := range map[string]int{"init --rev v1 --repo=": 2, "init --repo a/wisk-lint": 0} {
 		command := addBadNote(linttest.Example(t), "old").Command(linttest.Binary(t), strings.Fields(arguments)...)

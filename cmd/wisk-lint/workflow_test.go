@@ -56,6 +56,7 @@ func TestOwnAndDocumentedWorkflows(t *testing.T) {
 		d.Write(fmt.Sprintf(".github/workflows/%d.yml", i), text)
 	}
 	d.Want("")
+	project.Want("", "testdata/example/knowledge", ".github/workflows") // as the project's own workflow does
 }
 
 // gateWorkflow has keys for the workflow and the job, each as flow YAML that ends in a comma, and steps after a checkout.
@@ -162,7 +163,7 @@ func TestWorkflowThatCannotBeRead(t *testing.T) {
 	for i := range 40 {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	for _, text := range []string{sound + "\t- x\n", sound + aliases, sound + "name: twice\n", strings.Replace(sound, "steps:", "step:", 1), strings.Replace(sound, "jobs:", "job:", 1)} {
+	for _, text := range []string{sound + "\t- x\n", sound + aliases, sound + "      - run: ${{ " + strings.Repeat("(", 4<<20) + " }}\n", sound + "name: twice\n", strings.Replace(sound, "steps:", "step:", 1), strings.Replace(sound, "jobs:", "job:", 1)} {
 		if findings := d.Write(gateFile, text).Check(); len(findings) == 0 || strings.Trim(strings.ReplaceAll(findings.Rules(), "workflow/syntax", ""), " ") != "" {
 			t.Errorf("want workflow/syntax for\n%s\ngot %v", text, findings)
 		}

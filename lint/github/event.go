@@ -158,11 +158,9 @@ func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
 	if gitx.IsNull(e.After) {
 		return whole(r, checkedOut, "this push deletes its branch or tag")
 	}
-	head, err := checkedOut, error(nil)
-	if e.sha != checkedOut.String() && e.After != "" { // for an annotated tag, only GITHUB_SHA is a commit
-		if head, err = r.Fetch(cmp.Or(e.sha, e.After)); err != nil {
-			return Scope{}, err
-		}
+	head, err := r.Fetch(cmp.Or(e.sha, e.After, checkedOut.String())) // for an annotated tag, only GITHUB_SHA is a commit
+	if err != nil {
+		return Scope{}, err
 	}
 	// If the payload does not say which branch this is, the stricter reading holds.
 	ref := cmp.Or(e.Ref, os.Getenv("GITHUB_REF"))
@@ -178,6 +176,8 @@ func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
 	}
 	before, err := r.Fetch(e.Before)
 	switch {
+	case err != nil && e.Forced:
+		return whole(r, head, forced+", and the commit before it cannot be fetched")
 	case errors.Is(err, gitx.ErrGone):
 		return whole(r, head, "the commit before this push is gone, as after a force push")
 	case err != nil:

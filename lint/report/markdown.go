@@ -3,10 +3,11 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"regexp"
+	"html"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 )
@@ -14,28 +15,29 @@ import (
 // summaryLimit is the size above which GitHub drops a step's whole summary.
 const summaryLimit = 1 << 20
 
-// markup matches all that GitHub would not show as written, in the middle of a line.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\pL\\pN]+(?:_[\\pL\\pN]+)+|[\\\\`*_\\[\\]|~$<>&@]|#\\d|://|:[\\w+-]*[a-z][\\w+-]*:|(?i:www\\.)")
-})
-
-// plain returns the Markdown that shows a text as it is.
+// plain returns the Markdown that shows a text as it is, in the middle of a line.
 func plain(text string) string {
-	// Mentions, issue numbers and emoji are found after escapes have been read, so only a character between helps.
+	// GitHub finds mentions, issue numbers and emoji after it has read the escapes, so only a character between helps.
 	const wordJoiner = "&#8288;"
-	return markup().ReplaceAllStringFunc(Printable(text), func(found string) string {
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	var escaped strings.Builder
+	text = Printable(text)
+	for at, r := range text {
+		previous, _ := utf8.DecodeLastRuneInString(text[:at])
+		next, _ := utf8.DecodeRuneInString(text[at+utf8.RuneLen(r):])
 		switch {
-		case found == "<" || found == ">" || found == "&":
-			return map[string]string{"<": "&lt;", ">": "&gt;", "&": "&amp;"}[found]
-		case found == "://":
-			return `\://`
-		case found[0] == '@' || found[0] == '#' || found[0] == ':':
-			return found[:1] + wordJoiner + strings.ReplaceAll(found[1:], "_", `\_`)
-		case len(found) == 1 || found[len(found)-1] == '.':
-			return found[:len(found)-1] + `\` + found[len(found)-1:]
+		case r == '<' || r == '>' || r == '&':
+			escaped.WriteString(html.EscapeString(string(r)))
+		case r == '@', r == '#' && unicode.IsDigit(next), r == ':' && (unicode.IsLetter(next) || next == '+' || next == '-'):
+			escaped.WriteString(string(r) + wordJoiner)
+		case strings.ContainsRune("\\`*[]|~$", r), r == '_' && (!isWord(previous) || !isWord(next)),
+			r == ':' && next == '/', r == '.' && strings.EqualFold(text[max(at-3, 0):at], "www"):
+			escaped.WriteString(`\` + string(r))
+		default:
+			escaped.WriteRune(r)
 		}
-		return found // an underscore within a word means nothing
-	})
+	}
+	return escaped.String()
 }
 
 func writeMarkdown(to *bufio.Writer, result *lint.Result, options *Options) {

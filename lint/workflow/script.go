@@ -44,18 +44,12 @@ func (c *Command) Operands() (operands []string) {
 var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{.*?\}\}`) })
 
 func parseScript(script string) (commands []*Command) {
-	// The parser recurses, and GitHub itself refuses a script of over 21,000 characters.
-	const longest = 4 * 21_000
-	if !strings.Contains(script, program) || len(script) > longest {
+	if !strings.Contains(script, program) {
 		return nil
 	}
 	script = expression().ReplaceAllLiteralString(script, "${computed}")
 	excused, piped := map[*syntax.Stmt]bool{}, map[*syntax.Stmt]bool{}
-	visit := func(node syntax.Node) bool {
-		statement, isStatement := node.(*syntax.Stmt)
-		if !isStatement {
-			return true
-		}
+	visit := func(statement *syntax.Stmt) {
 		if pair, isPair := statement.Cmd.(*syntax.BinaryCmd); isPair {
 			alwaysPasses := slices.Contains([]string{"true", ":", "exit 0"}, strings.Join(words(pair.Y), " "))
 			excused[pair.X], excused[pair.Y] = excused[statement] || pair.Op == syntax.OrStmt && alwaysPasses, excused[statement]
@@ -63,13 +57,16 @@ func parseScript(script string) (commands []*Command) {
 		} else if arguments, runs := argumentsOfProgram(words(statement)); runs {
 			commands = append(commands, &Command{arguments, excused[statement], piped[statement]})
 		}
-		return true
 	}
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
 		if err != nil {
 			break // it is in another language from here on
 		}
-		syntax.Walk(statement, visit)
+		for node := range syntax.Preorder(statement) {
+			if inner, isStatement := node.(*syntax.Stmt); isStatement {
+				visit(inner)
+			}
+		}
 	}
 	return commands
 }

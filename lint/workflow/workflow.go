@@ -12,6 +12,9 @@ import (
 
 const program = "wisk-lint"
 
+// largest bounds how deep the parsers of expressions and of scripts can be made to recurse.
+const largest = 256 << 10
+
 // File is a workflow that runs wisk-lint.
 type File struct {
 	Path, Text string
@@ -41,7 +44,9 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 			continue
 		}
 		f := &File{Path: path, Text: text}
-		if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
+		if len(text) > largest {
+			f.Problem = &document.Problem{Kind: document.OverLimit, Message: "this workflow is larger than 256 KiB, and is not checked", Help: "run wisk-lint in a workflow of its own"}
+		} else if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
 			f.Root = nil
 		}
 		if f.findCalls(files); f.Calls != nil || f.Root.Get("jobs").Blank() && mentionedInCode(text) || f.hasMisplacedStep(files) {
