@@ -92,6 +92,9 @@ type Transition struct {
 // Identity is the same for a finding whose lines shift, or whose file is moved or edited elsewhere.
 func (f *Finding) Identity() string { return Digest(f.Rule.ID, f.Subject, f.Key, f.Value) }
 
+// ValueTopic is the Topic that hides only the findings about the same value in the same file.
+func (f *Finding) ValueTopic() string { return f.Path + "\x00" + f.Value }
+
 // Digest returns a short hash of some texts.
 func Digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

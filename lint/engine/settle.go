@@ -94,7 +94,8 @@ func hide(findings []lint.Finding) []lint.Finding {
 		hides := func(h hider) bool {
 			return h.rule != f.Rule && h.severity >= f.Severity && slices.ContainsFunc(h.rule.Hides, f.Rule.Matches)
 		}
-		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[f.Path], hides)
+		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[f.Path], hides) ||
+			len(hiders) > 0 && slices.ContainsFunc(hiders[f.ValueTopic()], hides)
 	})
 }
 
