@@ -21,6 +21,9 @@ func apply(d *linttest.Dir, archive *txtar.Archive, side string) (steps int) {
 		if words[0] != side {
 			continue
 		}
+		if strings.Contains(content, "<commit>") {
+			content = strings.ReplaceAll(content, "<commit>", d.Git("rev-parse", "HEAD"))
+		}
 		switch steps++; words[2] {
 		case "set":
 			d.Set(words[1], strings.Split(strings.TrimSpace(content), "\n")...)
@@ -37,6 +40,7 @@ func apply(d *linttest.Dir, archive *txtar.Archive, side string) (steps int) {
 
 // TestCases runs each rule's case. Its "given" steps are committed on top of the example bundle. Its "wrong" steps
 // must then give the findings in "want", that rule's among them, and its "right" steps none at all.
+// In a step, "<commit>" stands for the id of HEAD.
 // A "flags" section replaces the arguments, which are --staged for history/ rules and none for the others.
 func TestCases(t *testing.T) {
 	for _, rule := range rules.All() {
