@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -91,4 +93,25 @@ func (r *jsonReader) items(parent *Value, depth int) {
 		parent.Items = append(parent.Items, item)
 	}
 	_, _ = r.Token() // the closing bracket, which the scan has found
+}
+
+// JSONOffsets returns, for each byte of a JSON string's value and for its end, where that is written in the text.
+func (v *Value) JSONOffsets(text string) []int {
+	offsets := make([]int, 0, len(v.Text)+1)
+	at := v.Span.Start + 1
+	for _, r := range v.Text {
+		size := utf8.RuneLen(r)
+		for range size {
+			offsets = append(offsets, at)
+		}
+		switch {
+		case text[at] != '\\':
+			at += size
+		case text[at+1] == 'u':
+			at += len(`\u0000`) * utf16.RuneLen(r)
+		default:
+			at += len(`\n`)
+		}
+	}
+	return append(offsets, at)
 }

@@ -1,0 +1,134 @@
+package forge
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Citation names the source of a claim, as in [AST:src/app.ts:L12].
+type Citation struct {
+	Span source.Span
+	// Path is set if source code is cited, and First and Last if its lines are too.
+	Path        string
+	First, Last int
+	// Fault is set if the citation is malformed.
+	Fault *Fault
+}
+
+const tagLength = len("[AST:")
+
+var citationTags = []string{"[AST:", "[SRC:", "[QMD:", "[EXT:"}
+
+// FindCitations returns the citations of a text. They often stand in code spans, so those are searched too.
+func FindCitations(text string) (citations []Citation) {
+	for at := 0; ; {
+		next := strings.IndexByte(text[at:], '[')
+		if next < 0 || at+next+tagLength > len(text) {
+			return citations
+		}
+		start := at + next
+		at = start + 1
+		if !startsCitation(text[start:]) {
+			continue
+		}
+		end, closed := citationEnd(text, start)
+		at = end
+		citation := Citation{Span: source.Span{Start: start, End: end}}
+		body := strings.TrimSuffix(text[start+tagLength:end], "]")
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		isSlice := isWordRune(before) && !strings.ContainsAny(body, "./:")
+		if isSlice || isPlaceholder(body) {
+			continue
+		}
+		if message, help, fix := citation.read(text[start+1:start+tagLength-1], body, closed); message != "" {
+			written := citation.Span.Of(text)
+			citation.Fault = &Fault{Span: citation.Span, Key: "citation", Value: written, Message: "the citation " + quote(written) + " " + message, Help: help, Fix: fix}
+		}
+		citations = append(citations, citation)
+	}
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func startsCitation(text string) bool {
+	return len(text) >= tagLength && text[tagLength-1] == ':' && slices.Contains(citationTags, text[:tagLength])
+}
+
+// citationEnd counts brackets, since a path may hold some: app/[id]/page.tsx.
+func citationEnd(text string, start int) (end int, closed bool) {
+	depth := 1
+	for end = start + tagLength; end < len(text) && strings.IndexByte("`\r\n", text[end]) < 0 && !startsCitation(text[end:]); end++ {
+		if text[end] == '[' {
+			depth++
+		} else if text[end] == ']' {
+			if depth--; depth == 0 {
+				return end + 1, true
+			}
+		}
+	}
+	return end, false
+}
+
+// isPlaceholder recognises prose about citations: [AST:...], [SRC:<path>:L<n>], [SRC:file:Lnn].
+func isPlaceholder(body string) bool {
+	return body == "..." || body == "…" || body == "*" || strings.HasPrefix(body, "<") || strings.HasPrefix(body, "{") || strings.HasPrefix(body, "file:L") || strings.HasPrefix(body, "path:L")
+}
+
+var (
+	// After the lines may come more of them, or a remark.
+	linesPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`:L(\d+)(?:( *[-–—−‑] *)L?(\d+))?(?:$|[ ,;+])`)
+	})
+	// What was meant as a line number.
+	attemptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:L|:$|(?i:: *(?:l|line ?)?\d|#l\d)`) })
+)
+
+// read fills in the citation, and says what is wrong with it.
+func (c *Citation) read(tag, body string, closed bool) (message, help string, fix []source.Edit) {
+	const form = "write it as `[TAG:path:L12]` or `[TAG:path:L12-L34]`"
+	collection, name, _ := strings.Cut(body, ":")
+	switch {
+	case !closed:
+		return "is not closed", "end it with `]` on the same line", nil
+	case strings.TrimSpace(body) == "":
+		return "names no source", "name one, or delete the citation", nil
+	case tag == "QMD" && (strings.TrimSpace(collection) == "" || strings.TrimSpace(name) == ""):
+		return "does not name both a collection and a document", "write it as `[QMD:collection:document]`", nil
+	case tag == "QMD" || tag == "EXT":
+		return "", "", nil
+	}
+	help = strings.ReplaceAll(form, "TAG", tag)
+	match := linesPattern().FindStringSubmatch(body)
+	if match == nil {
+		if c.Path = strings.TrimSpace(body); attemptPattern().MatchString(body) {
+			return "has a malformed line number", help, nil
+		}
+		return "", "", nil // it cites a whole file
+	}
+	at := strings.Index(body, match[0])
+	first, _ := strconv.Atoi(match[1]) // too large a number becomes the largest
+	last, dash := first, match[2]
+	if dash != "" {
+		last, _ = strconv.Atoi(match[3])
+	}
+	switch c.Path = strings.TrimSpace(body[:at]); {
+	case c.Path == "":
+		return "names no file", help, nil
+	case first == 0:
+		return "names line 0", "lines count from 1", nil
+	case last < first:
+		return "has a range that ends before it starts", "put the lower line first", nil
+	}
+	if c.First, c.Last = first, last; dash != "" && dash != "-" {
+		start := c.Span.Start + tagLength + at + len(":L") + len(match[1])
+		return "has " + quote(dash) + " in its range, so Skill Forge does not verify it", "write a plain hyphen", []source.Edit{{Span: source.Span{Start: start, End: start + len(dash)}, Text: "-"}}
+	}
+	return "", "", nil
+}

@@ -1,0 +1,95 @@
+package forge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// The names of Skill Forge's files.
+const (
+	MetadataFile   = "metadata.json"
+	SnippetFile    = "context-snippet.md"
+	ProvenanceFile = "provenance-map.json"
+	JournalFile    = "pipeline-journal.json"
+)
+
+// IsRecordName reports whether a file's name is that of a record of Skill Forge, or of a saved envelope.
+func IsRecordName(path string) bool {
+	name := source.Base(path)
+	return strings.HasSuffix(name, ".json") && (name == ProvenanceFile || name == JournalFile || strings.Contains(name, "envelope") || ParseResultName(name).Stem != "")
+}
+
+// IsInstalled reports whether a path lies in Skill Forge itself, or in its copy for an editor. Those are full of examples.
+func IsInstalled(path string) bool {
+	elements := strings.Split(path, "/")
+	for at, name := range elements[:len(elements)-1] {
+		inEditor := at >= 2 && elements[at-1] == "skills" && strings.HasPrefix(elements[at-2], ".")
+		// Skill Forge's shared folder is no skill, so one that is belongs to the user.
+		isShared := name == "shared" && elements[at+1] != "SKILL.md"
+		if name == "_skf-learn" || name == "skf" && at > 0 && elements[at-1] == "_bmad" || inEditor && (isShared || strings.HasPrefix(name, "skf-")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Project is a folder in which Skill Forge works.
+type Project struct {
+	files *source.Snapshot
+	// Skills and Data are the folders of the packages and of the records.
+	Skills, Data string
+}
+
+// ProjectOf returns the nearest folder above a file that has Skill Forge's settings or its default data folder.
+func ProjectOf(files *source.Snapshot, path string) *Project {
+	const settingsFile, defaultData = "_bmad/skf/config.yaml", "forge-data"
+	root := source.Parent(path)
+	for root != "" && !files.Is(source.Join(root, settingsFile), source.File) && !files.Is(source.Join(root, defaultData), source.Dir) {
+		root = source.Parent(root)
+	}
+	text, _ := files.ReadPath(source.Join(root, settingsFile)) // without settings, the defaults hold
+	settings, _ := document.ParseYAML(text)
+	folder := func(key, standard string) string {
+		return source.Join(root, "./"+strings.TrimPrefix(cmp.Or(settings.Get(key).String(), standard), "{project-root}"))
+	}
+	return &Project{files, folder("skills_output_folder", "skills"), folder("forge_data_folder", defaultData)}
+}
+
+// IsPrepared reports whether the skill of a CS already has its brief, or that of a US an audit.
+func (p *Project) IsPrepared(step Step) bool {
+	if step.Target == "" || strings.ContainsAny(step.Target, `/\`) {
+		return false
+	}
+	dir := source.Join(p.Data, step.Target)
+	if step.Code == "CS" {
+		return p.files.Exists(source.Join(dir, "skill-brief.yaml"))
+	}
+	isAudited := func(folder source.Entry) bool {
+		return p.files.Is(source.Join(folder.Path, "audit-skill-result-latest.json"), source.File)
+	}
+	return isAudited(source.Entry{Path: dir}) || slices.ContainsFunc(p.files.List(dir), isAudited)
+}
+
+// SchemaFolder returns where the Skill Forge that is installed nearest above a file keeps its schemas, or "".
+func SchemaFolder(files *source.Snapshot, path string) string {
+	const schemas = "shared/scripts/schemas"
+	for dir := path; dir != ""; {
+		dir = source.Parent(dir)
+		if own := source.Join(dir, "_bmad/skf", schemas); files.Is(own, source.Dir) {
+			return own
+		}
+		// A folder's entries are sorted, so those that start with a dot stand near its start.
+		for _, entry := range files.List(dir) {
+			if name := source.Base(entry.Path); name[0] > '.' {
+				break
+			} else if copied := source.Join(entry.Path, "skills", schemas); name[0] == '.' && files.Is(copied, source.Dir) {
+				return copied
+			}
+		}
+	}
+	return ""
+}
