@@ -56,7 +56,7 @@ func atPath(files *source.Snapshot, path string, named []string) Found {
 	var found Found
 	if exists && entry.Kind == source.Dir {
 		found = search(files, path)
-	} else if exists && entry.Kind == source.File && (IsRecognised(path) || !bundle.IsMarkdown(path)) {
+	} else if exists && entry.Kind == source.File && (IsRecognised(files, path) || !bundle.IsMarkdown(path)) {
 		found.Others = []string{path}
 	}
 	if len(named) > 0 {
@@ -88,7 +88,7 @@ func search(files *source.Snapshot, dir string) Found {
 	note(dir)
 	files.Walk(dir, func(entry source.Entry) bool {
 		switch {
-		case entry.Kind == source.File && IsRecognised(entry.Path):
+		case entry.Kind == source.File && IsRecognised(files, entry.Path):
 			found.Others = append(found.Others, entry.Path)
 		case entry.Kind == source.Dir && !IsSkipped(entry.Path) && source.Base(entry.Path) != "node_modules":
 			note(entry.Path)
