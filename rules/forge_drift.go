@@ -1,0 +1,147 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// citedFile is a source file as a skill saw it, beside what it is now.
+type citedFile struct {
+	path   string
+	isGone bool
+	was    []string
+	// changed holds the numbers of the old lines that differ now.
+	changed []int
+	// lineOf maps a text to the line that holds it now; to 0 if several do.
+	lineOf map[string]int
+}
+
+func trimmedLines(text string) (lines []string) {
+	for line := range strings.Lines(strings.TrimPrefix(text, source.BOM)) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+func compareCitedFile(then, now *source.Snapshot, path string) *citedFile {
+	file := &citedFile{path: path, isGone: !now.Exists(path), lineOf: map[string]int{}}
+	if file.isGone || isSameEntry(then, now, path) {
+		return file
+	}
+	before, errBefore := then.ReadPath(path)
+	after, errAfter := now.ReadPath(path)
+	if errBefore != nil || errAfter != nil || before == after {
+		return file
+	}
+	file.was = trimmedLines(before)
+	lines := trimmedLines(after)
+	for at, line := range file.was {
+		if at >= len(lines) || lines[at] != line {
+			file.changed = append(file.changed, at+1)
+		}
+	}
+	for at, line := range lines {
+		if _, repeated := file.lineOf[line]; repeated {
+			at = -1
+		}
+		file.lineOf[line] = at + 1
+	}
+	return file
+}
+
+// pinnedSource is the commit that a skill was made from.
+type pinnedSource struct {
+	skillPass
+	id    string
+	files *source.Snapshot
+	// roots are the folders from which a cited path may start.
+	roots []string
+}
+
+// pinnedSourceOf returns nil unless the commit that a file names is in this repository.
+func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSource {
+	id := commitID(file.root.Get("source_commit"))
+	if id == "" || p.AtCommit == nil {
+		return nil
+	}
+	type commitKey string
+	files := lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.AtCommit(id) })
+	if files == nil {
+		return nil
+	}
+	pinned := &pinnedSource{p, id, files, []string{""}}
+	if owner != nil {
+		pinned.roots = append(pinned.roots, owner.metadata().root.Get("source_root").String())
+	}
+	return pinned
+}
+
+func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
+	at := slices.IndexFunc(s.roots, func(root string) bool { return s.files.Is(source.Join(root, cited), source.File) })
+	if at < 0 || first <= 0 {
+		return // an abbreviation, or a file of another repository
+	}
+	type fileKey struct{ id, path string }
+	path := source.Join(s.roots[at], cited)
+	file := lint.Share(s.RepositoryPass, fileKey{s.id, path}, func() *citedFile { return compareCitedFile(s.files, s.Files, path) })
+	const since = " since the skill's source_commit"
+	finding := lint.Finding{Place: place, Value: path + ":" + strconv.Itoa(first), Help: "update the skill from the current source (`maintain <skill>`)"}
+	switch next, _ := slices.BinarySearch(file.changed, first); {
+	case file.isGone:
+		finding.Message, finding.Group = "the cited file "+quote(path)+" was deleted or moved"+since, s.id+path
+	case next == len(file.changed) || file.changed[next] > last:
+		return
+	default:
+		line := file.changed[next]
+		finding.Message, finding.Group = fmt.Sprintf("line %d of %s has changed%s", line, quote(path), since), s.id+finding.Value
+		if moved := file.lineOf[file.was[line-1]]; moved > 0 && file.was[line-1] != "" {
+			finding.Help = fmt.Sprintf("its text is now on line %d; %s", moved, finding.Help)
+		}
+	}
+	s.report(finding)
+}
+
+var _ = register(lint.Rule{
+	ID: "forge/provenance-drift", Severity: lint.Warning,
+	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. It is checked only when that commit is in this repository.",
+	Reason:  "The skill describes code that has changed or moved, and its citation now leads an agent to another line. Indentation and line ends do not count.",
+	Check: onSkillFiles(func(p skillPass) {
+		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
+		maps := provenanceMaps(p)
+		parallel.Each(len(maps), func(i int) { checkMappedLines(p, maps[i]) })
+	}),
+})
+
+func checkCitedLines(p skillPass, s *skillPackage) {
+	if s.metadata() == nil {
+		return
+	}
+	pinned := pinnedSourceOf(p, s.metadata(), s)
+	if pinned == nil {
+		return
+	}
+	for _, page := range s.forgedPages() {
+		for _, citation := range page.Citations {
+			pinned.check(lint.AtSpan(page.Path, "citation", citation.Span), citation.Path, citation.First, citation.Last)
+		}
+	}
+}
+
+func checkMappedLines(p skillPass, m provenanceMap) {
+	pinned := pinnedSourceOf(p, m.jsonFile, m.owner)
+	if pinned == nil {
+		return
+	}
+	for _, entry := range m.root.Get("entries").Each() {
+		value := entry.Get("source_line")
+		if line, err := strconv.Atoi(value.String()); err == nil {
+			pinned.check(lint.AtSpan(m.path, "source_line", value.Span), entry.Get("source_file").String(), line, line)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/forge"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+var _ = register(lint.Rule{
+	ID: "forge/envelope", Severity: lint.Error,
+	Summary: "A saved result envelope breaks its schema, or its exit code does not follow from its halt reason.",
+	Reason: "A pipeline's gates and other automation branch on it. An envelope is a JSON file, or a `SKF_…_RESULT_JSON:` line in a file that is named on the command line. " +
+		"The analyze envelope is built in; the others need the schemas of an installed Skill Forge.",
+	Check: onSkillFiles(func(p skillPass) {
+		for _, r := range forgeRecords(p) {
+			if !r.isJournal() && forge.IsSavedEnvelope(r.root) {
+				checkEnvelope(p, r.path, r.root, envelopeKinds(p, r.path).ByStem(r.name.Stem), r.name.Stem)
+			}
+		}
+		parallel.Each(len(p.paths), func(i int) {
+			path := p.paths[i]
+			name := source.Base(path)
+			if !isForgeRecordName(path) && !bundle.IsMarkdown(path) && !discover.IsWorkflow(path) && name != forge.MetadataFile && name != forge.ProvenanceFile {
+				checkEnvelopeFile(p, readJSONFile(p.Files, path))
+			}
+		})
+	}),
+})
+
+func envelopeKinds(p skillPass, path string) forge.EnvelopeKinds {
+	type schemasKey string
+	dir := forge.SchemaFolder(p.Files, path)
+	return lint.Share(p.RepositoryPass, schemasKey(dir), func() forge.EnvelopeKinds { return forge.LoadEnvelopeKinds(p.Files, dir) })
+}
+
+// checkEnvelopeFile checks a file that may be one envelope, or a log that holds some.
+func checkEnvelopeFile(p skillPass, file *jsonFile) {
+	if file.root != nil {
+		if kind := envelopeKinds(p, file.path).ByContent(file.root); kind != nil {
+			checkEnvelope(p, file.path, file.root, kind, kind.Prefix)
+		} else if forge.IsSavedEnvelope(file.root) {
+			checkEnvelope(p, file.path, file.root, nil, "this workflow")
+		}
+		return
+	}
+	printed := forge.FindEnvelopes(file.text)
+	if printed == nil && strings.HasSuffix(file.path, ".json") && forge.MayBeEnvelope(file.text) {
+		p.checked(file.path)
+		p.report(forge.Unreadable(file.problem).Finding(file.path))
+	}
+	for _, line := range printed {
+		root, problem := document.ParseJSONAt(file.text, line.JSON)
+		if p.checked(file.path); problem != nil {
+			p.report(forge.Unreadable(problem).Finding(file.path))
+		} else {
+			checkEnvelope(p, file.path, root, envelopeKinds(p, file.path).ByPrefix(line.Prefix.Text), line.Prefix.Text)
+		}
+	}
+}
+
+// checkEnvelope says so if it cannot check: kind is nil if no schema is known for what name names.
+func checkEnvelope(p skillPass, path string, root *document.Value, kind *forge.EnvelopeKind, name string) {
+	p.checked(path)
+	unchecked := lint.Finding{Place: lint.AtSpan(path, "schema", source.Span{Start: root.Span.Start, End: root.Span.Start + 1}), Value: name}
+	if kind == nil {
+		unchecked.Message, unchecked.AtMost = "the envelope was only parsed: no schema for "+lint.Shorten(name)+" is installed", lint.Note
+		unchecked.Help = "commit Skill Forge's _bmad/skf/shared/scripts/schemas to have it checked"
+		p.report(unchecked)
+		return
+	}
+	faults, err := kind.Check(root)
+	if p.reportFaults(path, faults); err != nil {
+		unchecked.Message, unchecked.Help = "the envelope cannot be checked: "+err.Error(), "install Skill Forge again, to restore its schemas"
+		p.report(unchecked)
+	}
+}
