@@ -90,16 +90,17 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 	type fileKey struct{ id, path string }
 	path := source.Join(s.roots[at], cited)
 	file := lint.Share(s.RepositoryPass, fileKey{s.id, path}, func() *citedFile { return compareCitedFile(s.files, s.Files, path) })
+	commit := s.id[:shortestCommitID] // a map and its metadata may abbreviate it differently
 	const since = " since the skill's source_commit"
 	finding := lint.Finding{Place: place, Value: path + ":" + strconv.Itoa(first), Help: "update the skill from the current source (`maintain <skill>`)"}
 	switch next, _ := slices.BinarySearch(file.changed, first); {
 	case file.isGone:
-		finding.Message, finding.Group = "the cited file "+quote(path)+" was deleted or moved"+since, s.id+path
+		finding.Message, finding.Group = "the cited file "+quote(path)+" was deleted or moved"+since, commit+path
 	case next == len(file.changed) || file.changed[next] > last:
 		return
 	default:
 		line := file.changed[next]
-		finding.Message, finding.Group = fmt.Sprintf("line %d of %s has changed%s", line, quote(path), since), s.id+finding.Value
+		finding.Message, finding.Group = fmt.Sprintf("line %d of %s has changed%s", line, quote(path), since), commit+finding.Value
 		if moved := file.lineOf[file.was[line-1]]; moved > 0 && file.was[line-1] != "" {
 			finding.Help = fmt.Sprintf("its text is now on line %d; %s", moved, finding.Help)
 		}

@@ -49,10 +49,11 @@ func compareVersionNumbers(a, b string) int {
 	return compare(preA, preB)
 }
 
+const shortestCommitID = 7
+
 // commitID returns the id in a source_commit field; "" if it holds something else, such as null or a branch.
 func commitID(value *document.Value) string {
-	const shortest = 7
-	if id := strings.ToLower(value.String()); len(id) >= shortest && strings.Trim(id, "0123456789abcdef") == "" {
+	if id := strings.ToLower(value.String()); len(id) >= shortestCommitID && strings.Trim(id, "0123456789abcdef") == "" {
 		return id
 	}
 	return ""

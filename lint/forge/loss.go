@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -154,31 +155,38 @@ func claims(page *Page) (all []claim) {
 	return all
 }
 
+// claimsByGist groups the equal lines of a page, those with the fewest citations first.
+func claimsByGist(page *Page) map[string][]claim {
+	all := claims(page)
+	slices.SortStableFunc(all, func(a, b claim) int { return cmp.Or(a.cited-b.cited, a.exact-b.exact) })
+	groups := map[string][]claim{}
+	for _, c := range all {
+		groups[c.gist] = append(groups[c.gist], c)
+	}
+	return groups
+}
+
+// strippedClaims pairs equal lines in the kindest way: the best cited were the ones deleted, and the least cited the ones added.
+func strippedClaims(before, after *Page) (stripped []claim) {
+	old := claimsByGist(before)
+	for words, group := range claimsByGist(after) {
+		for i, c := range group[max(len(group)-len(old[words]), 0):] {
+			if was := old[words][i]; c.cited < was.cited || c.exact < was.exact {
+				stripped = append(stripped, c)
+			}
+		}
+	}
+	slices.SortFunc(stripped, func(a, b claim) int { return a.span.Start - b.span.Start })
+	return stripped
+}
+
 // LostCitations returns one finding for each page with lines that stay, but have fewer or shorter citations.
 func (r Revision) LostCitations() (findings []lint.Finding) {
 	for before, after := range r.counterparts() {
 		if after == nil || before.Text == after.Text {
 			continue
 		}
-		least := map[string]claim{}
-		for _, c := range claims(before) {
-			if other, repeated := least[c.gist]; repeated {
-				c.cited, c.exact = min(c.cited, other.cited), min(c.exact, other.exact)
-			}
-			least[c.gist] = c
-		}
-		// A line that still stands somewhere with its citations was copied, not stripped.
-		now, intact := claims(after), map[string]int{}
-		isStripped := func(c claim) bool { return c.cited < least[c.gist].cited || c.exact < least[c.gist].exact }
-		for _, c := range now {
-			if !isStripped(c) {
-				intact[c.gist]++
-			}
-		}
-		for _, c := range claims(before) {
-			intact[c.gist]--
-		}
-		now = slices.DeleteFunc(now, func(c claim) bool { return !isStripped(c) || intact[c.gist] >= 0 })
+		now := strippedClaims(before, after)
 		if len(now) == 0 {
 			continue
 		}
