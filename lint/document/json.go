@@ -3,7 +3,7 @@ package document
 import (
 	"encoding/json"
 	"errors"
-	"io"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -23,19 +23,11 @@ func ParseJSONAt(text string, span source.Span) (*Value, *Problem) {
 		problem.Span = source.Span{Start: span.Start + problem.Span.Start, End: span.Start + problem.Span.End}
 		return nil, problem
 	}
-	// Only a whole scan gives the true offset of a syntax error.
-	if err := json.Unmarshal([]byte(span.Of(text)), new(json.RawMessage)); err != nil {
-		problem := &Problem{Message: "invalid JSON: " + err.Error(), Help: "correct the syntax here"}
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			problem.Span = source.Span{Start: span.Start + max(int(syntax.Offset)-1, 0), End: span.Start + int(syntax.Offset)}
-		}
-		if strings.Contains(err.Error(), "exceeded max depth") {
-			problem.Kind, problem.Message, problem.Help = OverLimit, tooDeep, "flatten the value"
-		}
-		return nil, problem
+	// encoding/json judges the syntax. Its tokens would cost several times as much as the walk below.
+	if data := []byte(span.Of(text)); !json.Valid(data) {
+		return nil, jsonProblem(json.Unmarshal(data, new(json.RawMessage)), text, span)
 	}
-	r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(span.Of(text))), text: text, base: span.Start}
-	r.UseNumber()
+	r := jsonReader{text: text[:span.End], at: span.Start}
 	value := r.value(0)
 	if r.problem != nil {
 		return nil, r.problem
@@ -43,56 +35,108 @@ func ParseJSONAt(text string, span source.Span) (*Value, *Problem) {
 	return &value, nil
 }
 
-type jsonReader struct {
-	*json.Decoder
-	text    string
-	base    int
-	problem *Problem
+func jsonProblem(err error, text string, span source.Span) *Problem {
+	problem := &Problem{Message: "invalid JSON: " + err.Error(), Help: "correct the syntax here"}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		start := span.Start + max(int(syntax.Offset)-1, 0)
+		for start > span.Start && !utf8.RuneStart(text[start]) {
+			start--
+		}
+		r, size := utf8.DecodeRuneInString(text[start:span.End])
+		problem.Span = source.Span{Start: start, End: start + size}
+		// encoding/json shows the first byte as if it were the character.
+		if size > 1 {
+			problem.Message = strings.Replace(problem.Message, strconv.QuoteRune(rune(text[start])), strconv.QuoteRune(r), 1)
+		}
+	}
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		problem.Kind, problem.Message, problem.Help = OverLimit, tooDeep, "flatten the value"
+	}
+	return problem
 }
 
-func (r *jsonReader) offset() int { return r.base + int(r.InputOffset()) }
+// jsonReader walks text that is known to be valid JSON.
+type jsonReader struct {
+	text    string
+	at      int
+	problem *Problem
+	// open holds the items of the lists and mappings that are not closed yet, so that each is allocated once.
+	open []Value
+}
+
+// next skips to the next value or closing bracket, and returns its first byte.
+func (r *jsonReader) next() byte {
+	for ; ; r.at++ {
+		if c := r.text[r.at]; c > ' ' && c != ',' && c != ':' {
+			return c
+		}
+	}
+}
 
 func (r *jsonReader) value(depth int) (value Value) {
-	value.Span.Start = len(r.text) - len(strings.TrimLeft(r.text[r.offset():], yamlSpace+",:"))
-	token, err := r.Token()
-	if err != nil && !errors.Is(err, io.EOF) || depth > MaxDepth {
-		r.problem = &Problem{Kind: OverLimit, Span: source.Span{Start: value.Span.Start, End: r.offset()}, Message: tooDeep, Help: "flatten the value"}
-		return value
-	}
-	switch token := token.(type) {
-	case nil:
-	case string:
-		value.Kind, value.Style, value.Text = Text, DoubleQuoted, token
-	case json.Delim:
-		value.Kind, value.Style = List, Flow
-		if token == '{' {
-			value.Kind = Map
-		}
-		r.items(&value, depth+1)
+	first := r.next()
+	value.Span.Start = r.at
+	switch {
+	case depth > MaxDepth:
+		r.problem = &Problem{Kind: OverLimit, Span: source.Span{Start: r.at, End: r.at + 1}, Message: tooDeep, Help: "flatten the value"}
+	case first == '"':
+		value.Kind, value.Style, value.Text = Text, DoubleQuoted, r.quoted()
+	case first == '[':
+		value.Kind, value.Style, value.Items = List, Flow, r.items(false, depth+1)
+	case first == '{':
+		value.Kind, value.Style, value.Items = Map, Flow, withoutRepeatedKeys(r.items(true, depth+1))
 	default:
-		value.Kind, value.Text = Text, r.text[value.Span.Start:r.offset()]
+		for r.at < len(r.text) && r.text[r.at] > ' ' && strings.IndexByte(",]}", r.text[r.at]) < 0 {
+			r.at++
+		}
+		if first != 'n' {
+			value.Kind, value.Text = Text, r.text[value.Span.Start:r.at]
+		}
 	}
-	value.Span.End = r.offset()
+	value.Span.End = r.at
 	return value
 }
 
-func (r *jsonReader) items(parent *Value, depth int) {
-	places := map[string]int{}
-	for r.problem == nil && r.More() {
+func (r *jsonReader) quoted() string {
+	start, escaped := r.at, false
+	for r.at++; r.text[r.at] != '"'; r.at++ {
+		if r.text[r.at] == '\\' {
+			r.at, escaped = r.at+1, true
+		}
+	}
+	if r.at++; !escaped {
+		return r.text[start+1 : r.at-1]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(r.text[start:r.at]), &text) // it is valid
+	return text
+}
+
+func (r *jsonReader) items(haveKeys bool, depth int) (items []Value) {
+	start := len(r.open)
+	for r.at++; r.problem == nil && r.next() != ']' && r.next() != '}'; {
 		item := r.value(depth)
-		if parent.Kind == Map {
-			key := item
+		if key := item; haveKeys {
 			item = r.value(depth)
 			item.Key, item.KeySpan = key.Text, key.Span
-			if at, repeated := places[key.Text]; repeated {
-				parent.Items[at] = item
-				continue
-			}
-			places[key.Text] = len(parent.Items)
 		}
-		parent.Items = append(parent.Items, item)
+		r.open = append(r.open, item)
 	}
-	_, _ = r.Token() // the closing bracket, which the scan has found
+	r.at++
+	items, r.open = append(items, r.open[start:]...), r.open[:start]
+	return items
+}
+
+func withoutRepeatedKeys(fields []Value) []Value {
+	places, kept := map[string]int{}, fields[:0]
+	for _, field := range fields {
+		if at, repeated := places[field.Key]; repeated {
+			kept[at] = field
+		} else {
+			places[field.Key], kept = len(kept), append(kept, field)
+		}
+	}
+	return kept
 }
 
 // JSONOffsets returns, for each byte of a JSON string's value and for its end, where that is written in the text.
