@@ -81,18 +81,40 @@ func isPlaceholder(body string) bool {
 	return body == "..." || body == "…" || body == "*" || strings.HasPrefix(body, "<") || strings.HasPrefix(body, "{") || strings.HasPrefix(body, "file:L") || strings.HasPrefix(body, "path:L")
 }
 
-var (
-	// After the lines may come more of them, or a remark.
-	linesPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`:L(\d+)(?:( *[-–—−‑] *)L?(\d+))?(?:$|[ ,;+])`)
-	})
-	// What was meant as a line number.
-	attemptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:L|:$|(?i:: *(?:l|line ?)?\d|#l\d)`) })
-)
+// attemptPattern finds what was meant as a line number.
+var attemptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:L|:$|(?i:: *(?:l|line ?)?\d|#l\d)`) })
+
+func cutDigits(text string) (digits, rest string) {
+	rest = strings.TrimLeft(text, "0123456789")
+	return text[:len(text)-len(rest)], rest
+}
+
+// cutLines takes "path:L12-L34" apart. More lines, or a remark, may follow. first is "" if it has another form.
+func cutLines(body string) (path, first, dash, last string) {
+	rest := body
+	for found := true; found && first == ""; {
+		if _, rest, found = strings.Cut(rest, ":L"); found {
+			path = body[:len(body)-len(rest)-len(":L")]
+			first, rest = cutDigits(rest)
+		}
+	}
+	last = first
+	if spaced := strings.TrimLeft(rest, " "); spaced != "" {
+		mark, size := utf8.DecodeRuneInString(spaced)
+		after := strings.TrimLeft(spaced[size:], " ")
+		if digits, beyond := cutDigits(strings.TrimPrefix(after, "L")); digits != "" && strings.ContainsRune("-–—−‑", mark) {
+			dash, last, rest = rest[:len(rest)-len(after)], digits, beyond
+		}
+	}
+	if rest != "" && strings.IndexByte(" ,;+", rest[0]) < 0 {
+		first = ""
+	}
+	return path, first, dash, last
+}
 
 // read fills in the citation, and says what is wrong with it.
 func (c *Citation) read(tag, body string, closed bool) (message, help string, fix []source.Edit) {
-	const form = "write it as `[TAG:path:L12]` or `[TAG:path:L12-L34]`"
+	const form = "write the source as `path:L12` or `path:L12-L34`"
 	collection, name, _ := strings.Cut(body, ":")
 	switch {
 	case !closed:
@@ -104,30 +126,25 @@ func (c *Citation) read(tag, body string, closed bool) (message, help string, fi
 	case tag == "QMD" || tag == "EXT":
 		return "", "", nil
 	}
-	help = strings.ReplaceAll(form, "TAG", tag)
-	match := linesPattern().FindStringSubmatch(body)
-	if match == nil {
+	path, firstDigits, dash, lastDigits := cutLines(body)
+	if firstDigits == "" {
 		if c.Path = strings.TrimSpace(body); attemptPattern().MatchString(body) {
-			return "has a malformed line number", help, nil
+			return "has a malformed line number", form, nil
 		}
 		return "", "", nil // it cites a whole file
 	}
-	at := strings.Index(body, match[0])
-	first, _ := strconv.Atoi(match[1]) // too large a number becomes the largest
-	last, dash := first, match[2]
-	if dash != "" {
-		last, _ = strconv.Atoi(match[3])
-	}
-	switch c.Path = strings.TrimSpace(body[:at]); {
+	first, _ := strconv.Atoi(firstDigits) // too large a number becomes the largest
+	last, _ := strconv.Atoi(lastDigits)
+	switch c.Path = strings.TrimSpace(path); {
 	case c.Path == "":
-		return "names no file", help, nil
+		return "names no file", form, nil
 	case first == 0:
 		return "names line 0", "lines count from 1", nil
 	case last < first:
 		return "has a range that ends before it starts", "put the lower line first", nil
 	}
 	if c.First, c.Last = first, last; dash != "" && dash != "-" {
-		start := c.Span.Start + tagLength + at + len(":L") + len(match[1])
+		start := c.Span.Start + tagLength + len(path) + len(":L") + len(firstDigits)
 		return "has " + quote(dash) + " in its range, so Skill Forge does not verify it", "write a plain hyphen", []source.Edit{{Span: source.Span{Start: start, End: start + len(dash)}, Text: "-"}}
 	}
 	return "", "", nil
