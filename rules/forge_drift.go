@@ -83,7 +83,9 @@ func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSou
 }
 
 func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
-	at := slices.IndexFunc(s.roots, func(root string) bool { return s.files.Is(source.Join(root, cited), source.File) })
+	at := slices.IndexFunc(s.roots, func(root string) bool {
+		return len(root)+len(cited) <= longestPath && s.files.Is(source.Join(root, cited), source.File)
+	})
 	if at < 0 || first <= 0 {
 		return // an abbreviation, or a file of another repository
 	}

@@ -160,13 +160,16 @@ var _ = register(lint.Rule{
 	}),
 })
 
+// longestPath is what file systems allow. Looking a path up takes time for each of its folders.
+const longestPath = 4096
+
 var skillFolders = []string{discover.ReferencesFolder, "scripts", "assets"}
 
 // missingSkillFile returns the file of the package that a link names, if that is not there.
 func missingSkillFile(files *source.Snapshot, dir, destination string) (target string, missing bool) {
 	path, _ := bundle.SplitDestination(destination)
 	isTemplate := strings.ContainsAny(path, "{}<>*$…") || strings.HasSuffix(path, "...")
-	if !bundle.IsLocal(destination) || strings.HasPrefix(path, "/") || isTemplate {
+	if !bundle.IsLocal(destination) || strings.HasPrefix(path, "/") || isTemplate || len(path) > longestPath {
 		return "", false
 	}
 	target = source.Join(dir, path)

@@ -124,7 +124,7 @@ func (c *simulatedChain) resume() *simulatedChain {
 		c.steps = slices.Insert(c.steps, at, simulatedStep("US"))
 		c.steps[at]["flags"] = []string{"--from-test-report"}
 	}
-	if strings.Contains("TS EX US AS", c.steps[at]["code"].(string)) {
+	if slices.Contains([]any{"TS", "EX", "US", "AS"}, c.steps[at]["code"]) {
 		c.steps[at]["target"] = "dates"
 	}
 	return c

@@ -65,9 +65,10 @@ func startsCitation(text string) bool {
 func citationEnd(text string, start int) (end int, closed bool) {
 	depth := 1
 	for end = start + tagLength; end < len(text) && strings.IndexByte("`\r\n", text[end]) < 0 && !startsCitation(text[end:]); end++ {
-		if text[end] == '[' {
+		switch text[end] {
+		case '[':
 			depth++
-		} else if text[end] == ']' {
+		case ']':
 			if depth--; depth == 0 {
 				return end + 1, true
 			}

@@ -35,7 +35,7 @@ func FindMarkers(text string) (markers []Marker) {
 		}
 		at += next
 		window := text[at:min(at+longest, len(text))]
-		if !strings.HasPrefix(strings.TrimLeft(window[len(opener):], " \t\r\n\f\v[/"), "MANUAL") {
+		if !strings.HasPrefix(strings.TrimLeft(window[len(opener):], " \t\r\n\f\v[/"), "MANUAL") || !strings.Contains(window, "]") {
 			continue
 		}
 		if match := markerPattern().FindStringSubmatch(window); match != nil {

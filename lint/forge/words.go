@@ -30,7 +30,8 @@ func split(expression string) []document.Piece {
 func scanWords(expression, quotes string, isSpace func(rune) bool) (words []document.Piece, balanced bool) {
 	text := withoutArrows(expression, func(length int) int { return length })
 	for rest := strings.TrimLeftFunc(text, isSpace); rest != ""; rest = strings.TrimLeftFunc(rest, isSpace) {
-		start, length, margin := len(text)-len(rest), 0, 0
+		var length, margin int
+		start := len(text) - len(rest)
 		if strings.IndexByte(quotes, rest[0]) >= 0 {
 			inside := strings.IndexByte(rest[1:], rest[0])
 			if inside < 0 {
