@@ -14,6 +14,9 @@ linters:
       ignore-rules: [resolutoin]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [unparam]
+        text: "^register - result"
 formatters:
   enable: [gofmt]
 issues:

@@ -149,6 +149,6 @@ var TypeNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(
 // TypeSchema returns a Wisk type's JSON Schema as one self-contained document.
 func TypeSchema(name string) []byte {
 	own := bytes.ReplaceAll(File("types/"+name+".json"), []byte(commonFile), nil)
-	shared := File("types/" + commonFile)
-	return slices.Concat(bytes.TrimRight(bytes.TrimSuffix(own, []byte("}\n")), "\n"), []byte(",\n  "), shared[bytes.Index(shared, []byte(`"$defs"`)):])
+	_, definitions, _ := bytes.Cut(File("types/"+commonFile), []byte(`"$defs"`))
+	return slices.Concat(bytes.TrimSuffix(own, []byte("\n}\n")), []byte(",\n  \"$defs\""), definitions)
 }

@@ -32,6 +32,8 @@ var ErrNotRepository = errors.New("not in a git repository")
 type Repository struct {
 	// Root is the top of the working tree.
 	Root string
+	// Named are files that the user asked for by name. The working tree has them even if git ignores them.
+	Named []string
 	// GitDir holds this working tree's HEAD and index; commonDir, what it shares with others.
 	GitDir    string
 	commonDir string

@@ -95,7 +95,7 @@ func (w *worktree) hideIgnored(dir string, entries []source.Entry) ([]source.Ent
 			if err != nil {
 				return nil, err
 			}
-			if !x.tracks(*entry) {
+			if !x.tracks(*entry) && !slices.ContainsFunc(w.Named, func(named string) bool { return source.Within(named, entry.Path) }) {
 				entry.Kind = source.Opaque
 				continue
 			}

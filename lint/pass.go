@@ -76,8 +76,8 @@ type RepositoryPass struct {
 	Named []string
 	// Bundles are the roots of the bundles.
 	Bundles []string
-	// Old is the old side of a change; nil in a whole check and on the old side itself.
-	Old *source.Snapshot
+	// Old are the old sides of a change; none in a whole check and on an old side itself.
+	Old []*source.Snapshot
 	// AtCommit returns the files of a commit, or nil. It is itself nil outside git.
 	AtCommit func(id string) *source.Snapshot
 	// Loosenings are what the change does to the config, the baseline and .okfignore files.

@@ -54,27 +54,44 @@ var _ = register(lint.Rule{
 	Reason: "Reviews, such as Tessl's, often suggest these four edits, and each undoes a part of Skill Forge's design. " +
 		"A new version of a skill is compared with the one before it, for its MANUAL blocks only. Removing an empty block is a note.",
 	Check: onSkillPackages(func(p skillPass, s *skillPackage) {
-		if p.Old == nil || isSameEntry(p.Old, p.Files, s.dir) || s.head() == nil {
-			return
-		}
-		dir, found := earlierPackage(p.Old, s.dir)
-		if !found {
-			return
-		}
-		before := newSkillPackage(p.Old, dir).forgedPages()
-		if before == nil {
-			return
-		}
-		revision := forge.Revision{Old: before, New: s.pages()}
-		findings := revision.LostBlocks(dir == s.dir)
-		if dir == s.dir {
-			findings = slices.Concat(findings, revision.LostCitations(), revision.LostTiers())
+		// During a merge, a loss counts only if it is one against each parent.
+		var findings []lint.Finding
+		for i, old := range p.Old {
+			lost := lostContent(old, s)
+			if i == 0 {
+				findings = lost
+				continue
+			}
+			also := map[[3]string]bool{}
+			for _, f := range lost {
+				also[[3]string{f.Path, f.Key, f.Value}] = true
+			}
+			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !also[[3]string{f.Path, f.Key, f.Value}] })
 		}
 		for _, finding := range findings {
 			p.report(finding)
 		}
 	}),
 })
+
+func lostContent(old *source.Snapshot, s *skillPackage) []lint.Finding {
+	if isSameEntry(old, s.files, s.dir) || s.head() == nil {
+		return nil
+	}
+	dir, found := earlierPackage(old, s.dir)
+	if !found {
+		return nil
+	}
+	revision := forge.Revision{Old: newSkillPackage(old, dir).forgedPages(), New: s.pages()}
+	switch {
+	case revision.Old == nil:
+		return nil
+	case dir != s.dir:
+		return revision.LostBlocks(false)
+	default:
+		return slices.Concat(revision.LostBlocks(true), revision.LostCitations(), revision.LostTiers())
+	}
+}
 
 // isSameEntry reports whether two snapshots are known, without reading, to have the same content at a path.
 func isSameEntry(before, after *source.Snapshot, path string) bool {

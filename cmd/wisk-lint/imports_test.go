@@ -15,8 +15,9 @@ var layers = [][]string{
 	{"lint/schema"},
 	{"lint/bundle"},
 	{"lint", "lint/cache", "lint/linttest"},
-	{"lint/forge"},
+	{"lint/forge", "lint/github", "lint/setup"},
 	{"lint/config", "lint/baseline", "lint/discover", "lint/report"},
+	{"lint/workflow"},
 	{"rules", "lint/engine", "lint/overview"},
 	{"lint/fix"},
 	{"cmd/wisk-lint"},
@@ -45,7 +46,7 @@ func TestImportsGoOneWay(t *testing.T) {
 			own, isOwn := strings.CutPrefix(imported, module)
 			switch {
 			case strings.Contains(imported, "go-git") && name != "gitx",
-				(own == "gitx" || own == "rules") && name != "cmd/wisk-lint",
+				(own == "gitx" && name != "lint/github" || own == "rules") && name != "cmd/wisk-lint",
 				name == "rules" && slices.Contains([]string{"os", "os/exec", "net/http", "lint/config", "lint/baseline", "lint/report"}, own),
 				isOwn && (layerOf(own) >= layerOf(name) || own == "lint/linttest" || only[name] != nil && !slices.Contains(only[name], own)):
 				t.Errorf("%s must not import %s", name, imported)

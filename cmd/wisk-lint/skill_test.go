@@ -248,7 +248,7 @@ func TestForgeLeavesOtherFilesAlone(t *testing.T) {
 		d.Write(dir+"/SKILL.md", "<!-- [MANUAL] -->").Write(dir+"/audit-skill-result.json", "{")
 	}
 	d.Expect(0, "", "Checked 2 files: no findings")
-	d.Expect(2, "ci", "nothing to check")
+	d.Expect(2, "./ci", "nothing to check")
 	d.Expect(2, ".claude", "nothing to check")
 	d.Write(".claude/skills/shared/SKILL.md", "").Want("skill/frontmatter")
 }
@@ -339,6 +339,32 @@ func TestForgeContentLost(t *testing.T) {
 		}
 	}
 	d.Want("forge/manual-marker")
+}
+
+func TestForgeContentLostInAMergedBranchIsNotNew(t *testing.T) {
+	t.Parallel()
+	d := linttest.NewRepository(t)
+	writeForged(d, "skills/dates", "1.0.0", manualBlock("notes", "Keep this."))
+	d.Commit()
+	d.Git("checkout", "--quiet", "-b", "topic")
+	d.Replace("skills/dates/SKILL.md", "Keep this.", "").Stage().Want("forge/content-lost", "--staged")
+	d.Commit()
+	d.Git("checkout", "--quiet", "main")
+	d.Write("skills/dates/notes.txt", "").Commit()
+	d.Git("merge", "--quiet", "--no-commit", "topic")
+	d.Want("", "--staged")
+}
+
+func TestANamedLogIsReadThoughGitIgnoresIt(t *testing.T) {
+	t.Parallel()
+	d := linttest.NewRepository(t).Write(".gitignore", "logs/\n").Write("logs/run.log", "SKF_ANALYZE_RESULT_JSON: {\n")
+	d.Want("forge/envelope", "logs/run.log")
+	d.Expect(2, "logs")
+}
+
+func TestOutsideGitASkillsNeighboursAreLeftAlone(t *testing.T) {
+	t.Parallel()
+	linttest.NewDir(t).Write("a/SKILL.md", skillText("a", "")).Write("b/SKILL.md", "broken").Sub("a").Want("")
 }
 
 func TestForgeNewVersionKeepsManualText(t *testing.T) {

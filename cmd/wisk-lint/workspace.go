@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/wisk-lint/wisk-lint/gitx"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/cache"
 	"github.com/wisk-lint/wisk-lint/lint/config"
 	"github.com/wisk-lint/wisk-lint/lint/engine"
@@ -71,13 +72,25 @@ func openWorkspace(arguments []string) (*workspace, error) {
 	if len(arguments) == 0 {
 		w.paths, w.defaultRoots = nil, w.paths
 	}
+	w.narrow()
 	return w, nil
+}
+
+func (w *workspace) narrow() {
+	if w.repository != nil {
+		// Logs and results are often ignored, and are checked only when they are named.
+		w.repository.Named = slices.DeleteFunc(slices.Clone(w.paths), func(path string) bool { return bundle.IsMarkdown(path) || !isFile(w.disk().OSPath(path)) })
+	} else if len(w.paths)+len(w.defaultRoots) == 0 && w.root != w.current && !isFile(filepath.Join(w.root, config.FileName)) {
+		// The root is only there to hold the bundle; its other folders are nobody's project.
+		here, _ := filepath.Rel(w.root, w.current) // it lies below the root
+		w.paths = []string{filepath.ToSlash(here)}
+	}
 }
 
 // resolved follows the symlinks of a path, as far as it exists.
 func resolved(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return target
 	}
 	return filepath.Join(resolved(filepath.Dir(filepath.Clean(path))), filepath.Base(path))
 }

@@ -70,7 +70,7 @@ func parseSnapshot(snapshot string) *PinnedSpec {
 		return text
 	}
 	spec.ID, spec.Version = text(fields["id"]), text(fields["version"])
-	spec.Contract.fill(func(key string) []string {
+	spec.fill(func(key string) []string {
 		var items []json.RawMessage
 		if raw, present := fields[key]; present && (json.Unmarshal(raw, &items) != nil || items == nil) && string(raw) != `""` {
 			spec.Fault = cmp.Or(spec.Fault, fmt.Sprintf("has a %s that is not a list", key))

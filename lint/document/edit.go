@@ -73,7 +73,8 @@ func (d *Document) InsertAfter(list *Value, index int, texts []string) []source.
 	}
 	at, separator, style := list.Span.Start+1, ", ", DoubleQuoted
 	if len(list.Items) > 0 {
-		item, regular := &list.Items[index], false
+		item := &list.Items[index]
+		var regular bool
 		if separator, regular = d.separator(list, item); !regular || !item.editable() {
 			return nil
 		}

@@ -42,11 +42,19 @@ func FuzzSimpleYAML(f *testing.F) {
 	})
 }
 
+func mustLieIn(t *testing.T, text string, spans ...source.Span) {
+	for _, span := range spans {
+		if span.Start < 0 || span.Start > span.End || span.End > len(text) {
+			t.Fatalf("%v lies outside %q", span, text)
+		}
+	}
+}
+
 func checkSpans(t *testing.T, text string, v *Value) {
 	if v == nil {
 		return
 	}
-	_, _ = v.Span.Of(text), v.KeySpan.Of(text)
+	mustLieIn(t, text, v.Span, v.KeySpan)
 	if v.Kind == Text && v.Style == DoubleQuoted && !strings.HasSuffix(v.Span.Of(text), `"`) {
 		t.Fatalf("%q: the span of %q is %q", text, v.Text, v.Span.Of(text))
 	}
@@ -71,9 +79,9 @@ func FuzzParse(f *testing.F) {
 		checkSpans(t, text, doc.Front)
 		doc.Salvage()
 		doc.Suppressions()
-		doc.TypeLine().Of(text)
+		mustLieIn(t, text, doc.TypeLine())
 		if doc.Problem != nil {
-			doc.Problem.Span.Of(text)
+			mustLieIn(t, text, doc.Problem.Span)
 			source.Apply(text, doc.Problem.Fix)
 		}
 		if strings.Contains(text, "\r") || strings.HasPrefix(text, source.BOM) {
@@ -101,7 +109,7 @@ func FuzzOutline(f *testing.F) {
 		}
 		outline := doc.Outline()
 		for _, link := range doc.Markdown().Links {
-			if link.Span.Of(doc.Text); !slices.Contains(outline.Links, link.Text) {
+			if mustLieIn(t, doc.Text, link.Span); !slices.Contains(outline.Links, link.Text) {
 				t.Fatalf("%q: the scan misses the link %q", body, link.Text)
 			}
 		}

@@ -89,9 +89,10 @@ func (c closedLinks) Parse(parent ast.Node, block text.Reader, context parser.Co
 			opener, closer, enders, rest = '<', '>', "", rest[1:]
 		}
 		for at, open := 0, 1; at < len(rest) && open > 0 && bytes.IndexByte([]byte(enders), rest[at]) < 0; at++ {
-			if rest[at] == closer {
+			switch rest[at] {
+			case closer:
 				open--
-			} else if rest[at] == opener {
+			case opener:
 				if open++; open > mostOpen {
 					return nil
 				}

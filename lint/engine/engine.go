@@ -3,6 +3,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -147,7 +148,10 @@ func Bundles(request Request) ([]*bundle.Bundle, error) {
 	for _, root := range c.current.found.Roots {
 		bundles = append(bundles, c.current.bundle(root).Bundle)
 	}
-	return bundles, c.finish(c.emptyError())
+	if !slices.ContainsFunc(bundles, func(b *bundle.Bundle) bool { return len(b.Records) > 0 }) {
+		return nil, c.finish(errors.New("found no bundle here; name its folder, as in `./knowledge`"))
+	}
+	return bundles, c.finish(nil)
 }
 
 func (c *check) fail(err error) {

@@ -81,8 +81,8 @@ func (c *check) repositoryFindings(s *side, rules lint.Rules, loosenings []lint.
 			Pass: lint.Pass{Rule: rule}, Files: s.files, Paths: s.found.Others, Named: c.Paths, Bundles: s.found.Roots,
 			AtCommit: c.Sides.AtCommit, Loosenings: loosenings, Shared: shared, Checked: func(path string) { s.checked.Store(path, true) },
 		}
-		if s == c.current && len(c.Sides.Old) > 0 {
-			pass.Old = c.Sides.Old[0]
+		if s == c.current {
+			pass.Old = c.Sides.Old
 		}
 		rule.Check.(lint.OnRepository)(pass)
 		return pass.Findings

@@ -142,7 +142,7 @@ func (t *Trace) WriteMermaid(to io.Writer) error {
 			}
 			if _, drawn := numbers[step.to]; !drawn {
 				numbers[step.to] = len(numbers)
-				w.printf(`  n%d["%s"]`, numbers[step.to], mermaidText(step.Node.String()))
+				w.printf(`  n%d["%s"]`, numbers[step.to], mermaidText(step.String()))
 			}
 			if i == 0 {
 				w.printf("  n%d -->|%s| n%d", numbers[step.from], step.Relation, numbers[step.to])
