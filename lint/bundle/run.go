@@ -45,6 +45,9 @@ func (b *Bundle) buildRuns() *runIndex {
 	})
 	for _, run := range x.all {
 		x.of[run.Record] = run
+		if b.ByID(run.ID, LoopRun) != run.Record {
+			run.unsure = append(run.unsure, "") // the first run of that id has the components
+		}
 		if run.Started.After(x.newest) {
 			x.newest = run.Started
 		}
@@ -110,6 +113,10 @@ func (b *Bundle) owner(r *Record) *Record {
 // likelyOwner guesses the run of a component that does not name one, from the run's slug in its id or file name.
 func (b *Bundle) likelyOwner(r *Record) *Record {
 	if run := b.runBySlug(source.Base(source.Parent(r.ID))); run != nil && r.HasID {
+		return run
+	}
+	// A run whose id was edited still has its file name.
+	if run := b.TrackedAt(source.Join(source.Parent(r.Path), source.Base(r.Text("run"))+".md")); run != nil && run.Type == LoopRun {
 		return run
 	}
 	for name := source.Base(r.Path); strings.Contains(name, "-"); {
