@@ -130,7 +130,7 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
 	Check: lint.OnFile(func(p *lint.FilePass) {
 		meant, mistyped := p.IntendedType()
-		needsSpec := p.Type != "" && (p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs) && !p.Declared.HasSpec(p.Type)
+		needsSpec := p.Type != "" && (p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs && p.Definition == nil) && !p.Declared.HasSpec(p.Type)
 		if !mistyped && !needsSpec {
 			return
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/sql"
 )
 
@@ -20,6 +21,9 @@ var _ = register(lint.Rule{
 				return
 			}
 			for _, breach := range p.Declared.Check(p.Type, p.Definition != nil, p.Front) {
+				if slices.ContainsFunc(p.Violations, func(v schema.Violation) bool { return v.Field() == breach.Field() }) {
+					continue // the built-in schema has said so
+				}
 				name, span := breach.Field(), breach.Value.Place()
 				if breach.Value == p.Front {
 					span = p.TypeLine()
@@ -50,8 +54,11 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "schema/key", Severity: lint.Error,
 	Summary: "A `PRIMARY KEY`, `UNIQUE` or `REFERENCES` in the bundle's `okf.schema.sql` is broken.",
-	Reason:  "Each table is a type and each column a field. As in SQL, a blank value breaks only a primary key.",
+	Reason:  "Each table is a type and each column a field. A missing value breaks only a primary key. In a Wisk bundle `\"\"` is a value, as it is in SQL; elsewhere it is missing.",
 	Check: lint.OnBundle(func(p *lint.BundlePass) {
+		for recordType, columns := range p.Declared.KeyColumns {
+			checkKeyShapes(p, recordType, columns)
+		}
 		for _, table := range p.Declared.Keys {
 			for _, key := range table.Keys {
 				if key.Table != "" {
@@ -64,15 +71,29 @@ var _ = register(lint.Rule{
 	}),
 })
 
-// keyValue returns the values of some columns as one text, and the first of them that is blank.
-func keyValue(r *bundle.Record, columns []string) (value, blank string) {
-	parts := make([]string, len(columns))
-	for i, column := range columns {
-		if parts[i] = r.Text(bundle.FactColumn + column); parts[i] == "" {
-			return "", column
+func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {
+	for _, r := range p.OfType(recordType) {
+		for _, column := range columns {
+			if shape := r.Text(bundle.FactColumnShape + column); shape != "" {
+				p.Report(lint.Finding{
+					Place: lint.At(r, column), Value: shape, Message: fmt.Sprintf("%s is %s, but a key takes one value", lint.Shorten(column), shape),
+					Help: "give it one value, or drop the key from " + p.Declared.KeysFile,
+				})
+			}
 		}
 	}
-	return quoteAll(parts, ", "), ""
+}
+
+// keyValue returns the values of some columns as one text, and whether the record has them all.
+func keyValue(r *bundle.Record, columns []string) (value string, complete bool) {
+	parts := make([]string, len(columns))
+	for i, column := range columns {
+		if !r.Has(bundle.FactColumn + column) {
+			return "", false
+		}
+		parts[i] = r.Text(bundle.FactColumn + column)
+	}
+	return quoteAll(parts, ", "), true
 }
 
 func quoteAll(texts []string, separator string) string {
@@ -94,13 +115,17 @@ func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	columns := strings.Join(key.Columns, ", ")
 	first := map[string]*bundle.Record{}
 	for _, r := range p.OfType(table.Name) {
-		value, blank := keyValue(r, key.Columns)
+		value, complete := keyValue(r, key.Columns)
+		at := slices.IndexFunc(key.Columns, func(column string) bool {
+			return strings.TrimSpace(r.Text(bundle.FactColumn+column)) == "" && !r.Has(bundle.FactColumnShape+column)
+		})
 		switch {
-		case blank != "" && key.Primary:
+		case key.Primary && at >= 0:
+			blank := key.Columns[at]
 			finding := keyFinding(p, r, key, "", fmt.Sprintf("%s has no %s, which is in its primary key", table.Name, blank), "add `"+blank+"`")
 			finding.Key = blank
 			p.Report(finding)
-		case blank != "":
+		case !complete:
 		case first[value] == nil:
 			first[value] = r
 		default:
@@ -117,8 +142,13 @@ func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 		value, _ := keyValue(r, key.Targets)
 		targets[value] = true
 	}
+	// Managed and pruned records are known by their ids alone.
+	mayBeElsewhere := func(text string) bool {
+		target := p.ByID(text, key.Table)
+		return target != nil && target.Origin != bundle.Tracked && key.Targets[0] == "id" || text != "" && p.UnreadableMentions(text)
+	}
 	for _, r := range p.OfType(table.Name) {
-		if value, blank := keyValue(r, key.Columns); blank == "" && !targets[value] && !p.UnreadableMentions(r.Text(bundle.FactColumn+key.Columns[0])) {
+		if value, complete := keyValue(r, key.Columns); complete && !targets[value] && !mayBeElsewhere(r.Text(bundle.FactColumn+key.Columns[0])) {
 			message := fmt.Sprintf("no %s has the %s %s", key.Table, strings.Join(key.Targets, ", "), lint.Shorten(value))
 			p.Report(keyFinding(p, r, key, value, message, "correct the value, or add that "+key.Table))
 		}

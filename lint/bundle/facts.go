@@ -48,6 +48,8 @@ const (
 	FactIgnore = "#ignore"
 	// FactColumn, followed by a field's name, is the value of a column in one of the bundle's keys.
 	FactColumn = "#column "
+	// FactColumnShape stands in its place for a list or a mapping, and says which.
+	FactColumnShape = "#shape "
 	// FactVerified marks a document with OKF's verified field.
 	FactVerified = "#verified"
 	// FactStaleAfter is OKF's stale_after.

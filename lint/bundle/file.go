@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -167,8 +166,12 @@ func (w factWriter) identity(f *File) factWriter {
 		w = w.add(factID, id.Text)
 	}
 	for _, column := range f.Declared.KeyColumns[f.Type] {
-		if value := f.Front.Get(column); !value.Unset() {
-			w = w.add(FactColumn+column, cmp.Or(value.Text, value.Canonical()))
+		switch value := f.Front.Get(column); {
+		case value == nil || value.Kind == document.Null || value.Unset() && !f.Wisk:
+		case value.Kind == document.Text:
+			w = w.add(FactColumn+column, value.Text)
+		default:
+			w = w.add(FactColumnShape+column, value.Shape())
 		}
 	}
 	if definition := assets.Type(f.Type); definition != nil && definition.Traits.IdentifiedBy != "" && !f.Front.Get(definition.Traits.IdentifiedBy).Blank() {

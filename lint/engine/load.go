@@ -39,7 +39,7 @@ func (s *side) context(root string, kind config.Kind) *bundle.Context {
 }
 
 func (s *side) declared(root string) *schema.Declared {
-	sources := schema.Sources{Root: root, SpecsFolder: s.config.Bundle(root).Specs, Schemas: s.config.Schemas}
+	sources := schema.Sources{Root: root, SpecsFolder: s.config.Bundle(root).Specs, Managed: discover.IsWiskRoot(root), Schemas: s.config.Schemas}
 	declared, err := schema.LoadDeclared(s.files, sources)
 	if err != nil {
 		if s == s.check.current {

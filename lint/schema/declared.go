@@ -49,7 +49,7 @@ type configured struct {
 // spec is a type's spec document and the table beside it.
 type spec struct {
 	path, tablePath string
-	required        []string
+	required        requiredFields
 	tables          []sql.Table
 }
 
@@ -69,6 +69,8 @@ type Sources struct {
 	Root string
 	// SpecsFolder is the configured folder of spec documents; "" for "specs" beside the bundle.
 	SpecsFolder string
+	// Managed is true for a bundle that `wisk init` installs spec documents for, which git ignores.
+	Managed bool
 	// Schemas maps a type to the path of its JSON Schema.
 	Schemas map[string]string
 }
@@ -83,7 +85,7 @@ func LoadDeclared(files *source.Snapshot, from Sources) (*Declared, error) {
 	if d.SpecsFolder == "" {
 		d.SpecsFolder = source.Join(source.Parent(from.Root), "specs")
 	}
-	d.loadSpecs(l, from.SpecsFolder != "")
+	d.loadSpecs(l, from.Managed)
 	if files.Is(d.KeysFile, source.File) {
 		d.Keys = d.loadSQL(l, d.KeysFile)
 	}
@@ -92,6 +94,10 @@ func LoadDeclared(files *source.Snapshot, from Sources) (*Declared, error) {
 			d.KeyColumns[table.Name] = append(d.KeyColumns[table.Name], key.Columns...)
 			d.KeyColumns[key.Table] = append(d.KeyColumns[key.Table], key.Targets...)
 		}
+	}
+	delete(d.KeyColumns, "")
+	for name, columns := range d.KeyColumns {
+		d.KeyColumns[name] = slices.Compact(slices.Sorted(slices.Values(columns)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(from.Schemas)) {
 		fmt.Fprintln(l.digest, name)
@@ -115,21 +121,18 @@ func CompileFile(path string, read func(path string) (string, error)) (compiled 
 	}()
 	// The extra folder shows a path that climbs out: URL resolution would silently stop it at the root.
 	const root = "/repository/"
+	// Each address that a folder of the repository goes by. An $id adds one, since $refs are relative to it.
+	homes := []home{{url.URL{Scheme: "tree", Path: root}, ""}}
 	compiled, err = NewCompiler(func(address *url.URL) (string, error) {
-		name, inside := strings.CutPrefix(address.Path, root)
-		if address.Scheme != "tree" || !inside {
-			return "", fmt.Errorf("the $ref to %s leaves the repository", strings.TrimPrefix(address.String(), "tree://"))
+		for _, h := range homes {
+			if rest, inside := strings.CutPrefix(address.Path, h.address.Path); inside && address.Scheme == h.address.Scheme && address.Host == h.address.Host {
+				name := source.Join(h.folder, rest)
+				text, err := readAsJSON(name, read)
+				homes = append(homes, homesOf(name, text)...)
+				return text, err
+			}
 		}
-		text, err := read(name)
-		if text = strings.TrimPrefix(text, source.BOM); err != nil || json.Valid([]byte(text)) {
-			return text, err
-		}
-		value, problem := document.ParseYAML(text)
-		if problem != nil {
-			return "", fmt.Errorf("%s:%d: %s", name, source.NewLines(text).Position(problem.Span.Start).Line, problem.Message)
-		}
-		encoded, err := json.Marshal(Typed(value))
-		return string(encoded), err
+		return "", fmt.Errorf("the $ref to %s leaves the repository", strings.TrimPrefix(address.String(), "tree://"))
 	}).Compile((&url.URL{Scheme: "tree", Path: root + path}).String())
 	if err != nil {
 		return nil, fmt.Errorf("%s", strings.NewReplacer("tree://"+root, "", "jsonschema: ", "", "jsonschema ", "").Replace(err.Error()))
@@ -137,7 +140,43 @@ func CompileFile(path string, read func(path string) (string, error)) (compiled 
 	return compiled, nil
 }
 
-func (d *Declared) loadSpecs(l loader, configured bool) {
+// home is a folder of the repository, and the address that it has for a $ref.
+type home struct {
+	address url.URL
+	folder  string
+}
+
+// homesOf returns what a schema's absolute $id says of its folder, and of those above it.
+func homesOf(name, schema string) (homes []home) {
+	var header struct {
+		ID string `json:"$id"`
+	}
+	_ = json.Unmarshal([]byte(schema), &header) // the compiler says what is wrong with it
+	id, err := url.Parse(header.ID)
+	if err != nil || !id.IsAbs() {
+		return nil
+	}
+	for path := id.Path; name != "" && strings.Contains(path, "/"); {
+		name, path = source.Parent(name), source.Parent(path)
+		homes = append(homes, home{url.URL{Scheme: id.Scheme, Host: id.Host, Path: path + "/"}, name})
+	}
+	return homes
+}
+
+func readAsJSON(name string, read func(path string) (string, error)) (string, error) {
+	text, err := read(name)
+	if text = strings.TrimPrefix(text, source.BOM); err != nil || json.Valid([]byte(text)) {
+		return text, err
+	}
+	value, problem := document.ParseYAML(text)
+	if problem != nil {
+		return "", fmt.Errorf("%s:%d: %s", name, source.NewLines(text).Position(problem.Span.Start).Line, problem.Message)
+	}
+	encoded, err := json.Marshal(Typed(value))
+	return string(encoded), err
+}
+
+func (d *Declared) loadSpecs(l loader, managed bool) {
 	describesOwn, describesWisk := false, false
 	for _, entry := range l.files.List(d.SpecsFolder) {
 		slug, isMarkdown := strings.CutSuffix(source.Base(entry.Path), ".md")
@@ -148,17 +187,16 @@ func (d *Declared) loadSpecs(l loader, configured bool) {
 		doc := document.Load(l.read(entry.Path))
 		isBuiltIn := slices.ContainsFunc(assets.TypeNames(), func(name string) bool { return strings.EqualFold(name, slug) })
 		hasTable := l.files.Is(s.tablePath, source.File)
-		isSpec := doc.Front.Get("type").String() == "ConceptSpecification" || hasTable
+		isSpec := d.RequiresSpecs || doc.Front.Get("type").String() == "ConceptSpecification" || hasTable
 		describesOwn, describesWisk = describesOwn || isSpec, describesWisk || isSpec && isBuiltIn
-		s.required = requiredFields(doc)
+		s.required = readRequiredFields(doc)
 		if hasTable {
 			s.tables = d.loadSQL(l, s.tablePath)
 		}
 		d.specs[slug] = s
 	}
-	// A consumer may force one spec of its own past .wisk/.gitignore, and still rely on the managed ones.
-	underWisk := strings.HasPrefix(source.Base(source.Parent(d.SpecsFolder)), ".wi")
-	if d.TracksSpecs = configured || describesWisk || describesOwn && !underWisk; !d.TracksSpecs && !describesOwn {
+	// A consumer may keep specs of its own, and still rely on the managed ones.
+	if d.TracksSpecs = describesWisk || (describesOwn || d.RequiresSpecs) && !managed; !d.TracksSpecs && !describesOwn {
 		clear(d.specs) // some other "specs" folder
 	}
 }
@@ -174,40 +212,6 @@ func (d *Declared) loadSQL(l loader, path string) []sql.Table {
 		d.Unread[path] = unread
 	}
 	return tables
-}
-
-// requiredFields reads the list or table under a spec document's "Required ..." heading.
-func requiredFields(doc *document.Document) []string {
-	if !strings.Contains(strings.ToLower(doc.Body()), "required f") {
-		return nil
-	}
-	var fields []string
-	headings := doc.Markdown().Headings
-	for i, heading := range headings {
-		if title := strings.ToLower(heading.Text); !slices.Contains([]string{"required fields", "required frontmatter", "required frontmatter fields"}, title) {
-			continue
-		}
-		end := len(doc.Text)
-		if i+1 < len(headings) {
-			end = headings[i+1].Span.Start
-		}
-		inTable := false
-		for line := range strings.Lines(doc.Text[heading.Span.End:end]) {
-			cell, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "|"), "|")
-			switch {
-			case strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t\r\n") == "":
-				inTable = true
-			case inTable && strings.Contains(line, "|"):
-				fields = append(fields, strings.Trim(cell, " \t`*"))
-			case strings.HasPrefix(line, "- `") || strings.HasPrefix(line, "* `"):
-				name, _, _ := strings.Cut(line[len("- `"):], "`")
-				fields = append(fields, name)
-			default:
-				inTable = false
-			}
-		}
-	}
-	return slices.DeleteFunc(fields, func(name string) bool { return name == "" })
 }
 
 // TypeSlug returns the name, without ".md", of a type's spec document.
@@ -242,7 +246,8 @@ type Breach struct {
 	DeclaredIn string
 }
 
-// Check validates frontmatter against its type's JSON Schema and, unless the type is built in, its spec and table.
+// Check validates frontmatter against its type's JSON Schema, spec document and SQL table. Of a built-in type's
+// spec only a table of required fields counts: the rest is Wisk's own, and asks for more than Wisk writes.
 func (d *Declared) Check(recordType string, builtIn bool, front *document.Value) []Breach {
 	var breaches []Breach
 	if c := d.schemas[recordType]; c.schema != nil {
@@ -250,13 +255,13 @@ func (d *Declared) Check(recordType string, builtIn bool, front *document.Value)
 			breaches = append(breaches, Breach{violation, c.path})
 		}
 	}
-	if builtIn || !d.HasSpec(recordType) {
+	if !d.HasSpec(recordType) {
 		return breaches
 	}
 	s := d.specs[TypeSlug(recordType)]
 	required := map[string]string{}
 	for _, table := range s.tables {
-		if len(s.tables) > 1 && !strings.EqualFold(table.Name, recordType) {
+		if builtIn || len(s.tables) > 1 && TypeSlug(table.Name) != TypeSlug(recordType) {
 			continue
 		}
 		for _, column := range table.Columns {
@@ -268,8 +273,11 @@ func (d *Declared) Check(recordType string, builtIn bool, front *document.Value)
 			}
 		}
 	}
-	for _, key := range s.required {
+	for _, key := range s.required.tabled {
 		required[key] = s.path
+	}
+	for i := 0; !builtIn && i < len(s.required.listed); i++ {
+		required[s.required.listed[i]] = s.path
 	}
 	for _, key := range slices.Sorted(maps.Keys(required)) {
 		if front.Get(key).Blank() {

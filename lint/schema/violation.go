@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -84,8 +86,12 @@ var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func flatten(failure *jsonschema.ValidationError, root *document.Value, into []Violation) []Violation {
 	keyword := failure.KeywordLocation[strings.LastIndexByte(failure.KeywordLocation, '/')+1:]
-	isChoice := keyword == "anyOf" || keyword == "oneOf"
-	if len(failure.Causes) > 0 && !isChoice {
+	// The last step may also be a property that is named like a keyword, which the message tells apart.
+	is := func(name, messageStart string) bool {
+		return keyword == name && strings.HasPrefix(failure.Message, messageStart)
+	}
+	matchesNone, lacksItem := is("anyOf", "anyOf failed") || is("oneOf", "oneOf failed"), is("minContains", "valid must")
+	if len(failure.Causes) > 0 && !matchesNone && !lacksItem {
 		for _, cause := range failure.Causes {
 			into = flatten(cause, root, into)
 		}
@@ -103,21 +109,25 @@ func flatten(failure *jsonschema.ValidationError, root *document.Value, into []V
 			violation.Path, violation.Value = append(violation.Path, step), next
 		}
 	}
+	// jsonschema names all the keys in one message, and unknown ones in random order.
+	keys := quotedNames(failure.Message)
 	switch {
-	case isChoice:
+	case matchesNone:
 		violation.Message = "it matches none of the schema's alternatives"
-		if len(failure.Causes) == 0 {
-			violation.Message = "it matches more than one of the schema's alternatives"
-		}
-	case keyword == "required":
-		// jsonschema names all the keys in one message, and unknown ones in random order.
-		for _, key := range quotedNames(failure.Message) {
+	case is("oneOf", "valid against"):
+		violation.Message = "it matches more than one of the schema's alternatives"
+	case lacksItem:
+		violation.Message = "too few of its items match the schema's `contains`"
+	case is("not", "not failed"):
+		violation.Message = "it matches what the schema rules out"
+	case is("required", "missing properties") && keys != nil:
+		for _, key := range keys {
 			violation.Missing, violation.Message = key, "it is required"
 			into = append(into, violation)
 		}
 		return into
-	case keyword == "additionalProperties":
-		for _, key := range quotedNames(failure.Message) {
+	case is("additionalProperties", "additionalProperties") && keys != nil:
+		for _, key := range keys {
 			unknown := violation
 			unknown.Path, unknown.Value = append(slices.Clip(violation.Path), key), cmp.Or(violation.Value.Get(key), violation.Value)
 			unknown.Message = fmt.Sprintf("the schema allows no key %q", key)
@@ -128,7 +138,16 @@ func flatten(failure *jsonschema.ValidationError, root *document.Value, into []V
 	return append(into, violation)
 }
 
-func quotedNames(message string) []string {
-	list := message[strings.IndexByte(message, '\'')+1 : strings.LastIndexByte(message, '\'')]
-	return strings.Split(strings.ReplaceAll(list, `\'`, `'`), "', '")
+var quotedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'((?:[^'\\]|\\.)*)'`) })
+
+// quotedNames undoes jsonschema's quoting, which is Go's with the two kinds of quote swapped.
+func quotedNames(message string) (names []string) {
+	for _, match := range quotedName().FindAllStringSubmatch(message, -1) {
+		name, err := strconv.Unquote(`"` + strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`).Replace(match[1]) + `"`)
+		if err != nil {
+			name = match[1]
+		}
+		names = append(names, name)
+	}
+	return names
 }

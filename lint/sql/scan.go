@@ -124,9 +124,11 @@ func (t *tokens) names() (names []string) {
 
 func (t tokens) nesting(at int) int {
 	switch {
-	case t[at:].startsWith("("):
+	case t[at].kind != mark:
+		return 0
+	case strings.Contains("([{", t[at].text):
 		return 1
-	case t[at:].startsWith(")"):
+	case strings.Contains(")]}", t[at].text):
 		return -1
 	default:
 		return 0
@@ -149,7 +151,7 @@ func (t *tokens) group() (inside tokens, found bool) {
 	return nil, false
 }
 
-// split cuts at each separator. A comma does not count inside parentheses.
+// split cuts at each separator. A comma does not count inside brackets of any kind.
 func (t tokens) split(separator string) (parts []tokens) {
 	start, depth := 0, 0
 	for at := range t {

@@ -2,6 +2,7 @@
 package sql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,8 +18,9 @@ type Type struct {
 
 // Column is one field of a type.
 type Column struct {
-	Name    string
-	Type    Type
+	Name string
+	Type Type
+	// NotNull is false for a column with a default, which a record may leave out.
 	NotNull bool
 }
 
@@ -26,7 +28,7 @@ type Column struct {
 type Key struct {
 	Columns []string
 	Primary bool
-	// Table and Targets are what a foreign key references. No Targets means that table's primary key.
+	// Table and Targets are what a foreign key references, one target for each column.
 	Table   string
 	Targets []string
 	Span    source.Span
@@ -58,10 +60,7 @@ func Parse(text string) (tables []Table, unread *Error) {
 			unread = &Error{statement[0].span, fmt.Sprintf("the statement that starts with %s is not a plain CREATE TABLE", statement[0].text)}
 		}
 	}
-	for i := range tables {
-		tables[i].spellKeysAsDeclared(tables)
-	}
-	return tables, unread
+	return tables, cmp.Or(unread, resolveKeys(tables))
 }
 
 func parseTable(t tokens) (table Table, ok bool) {
@@ -69,7 +68,7 @@ func parseTable(t tokens) (table Table, ok bool) {
 		return table, false
 	}
 	t.take("OR", "REPLACE")
-	if !t.take("TABLE") {
+	if !t.take("TABLE") && !t.take("TEMP", "TABLE") && !t.take("TEMPORARY", "TABLE") {
 		return table, false
 	}
 	t.take("IF", "NOT", "EXISTS")
@@ -92,14 +91,14 @@ func (table *Table) add(t tokens) bool {
 	if t.take("CONSTRAINT") {
 		t.name()
 	}
-	isPrimary := t.take("PRIMARY", "KEY")
-	if isPrimary || t.startsWith("UNIQUE", "(") && t.take("UNIQUE") || t.take("FOREIGN", "KEY") {
+	isPrimary, isForeign := t.take("PRIMARY", "KEY"), t.take("FOREIGN", "KEY")
+	if isPrimary || isForeign || t.startsWith("UNIQUE", "(") && t.take("UNIQUE") {
 		key := Key{Columns: t.names(), Primary: isPrimary, Span: span}
 		if t.take("REFERENCES") {
 			key.Table, key.Targets = t.qualifiedName(), t.names()
 		}
 		table.Keys = append(table.Keys, key)
-		return len(key.Columns) > 0
+		return len(key.Columns) > 0 && isForeign == (key.Table != "")
 	}
 	if t.startsWith("CHECK", "(") {
 		return true
@@ -108,9 +107,12 @@ func (table *Table) add(t tokens) bool {
 	if column.Type.Name = strings.ToUpper(t.name()); column.Type.Name == "" {
 		return false
 	}
+	hasDefault := false
 	for own := []string{column.Name}; len(t) > 0; {
 		switch {
-		case t.take("["):
+		case t.take("DEFAULT"), t.take("AS"):
+			hasDefault = true
+		case !hasDefault && (t.take("[") || t.take("ARRAY", "[") || t.take("ARRAY")):
 			column.Type.Dimensions++
 		case t.take("NOT", "NULL"):
 			column.NotNull = true
@@ -119,38 +121,68 @@ func (table *Table) add(t tokens) bool {
 		case t.take("UNIQUE"):
 			table.Keys = append(table.Keys, Key{Columns: own, Span: span})
 		case t.take("REFERENCES"):
-			table.Keys = append(table.Keys, Key{Columns: own, Table: t.qualifiedName(), Targets: t.names(), Span: span})
-		case t.take("DEFAULT", "["):
+			key := Key{Columns: own, Table: t.qualifiedName(), Targets: t.names(), Span: span}
+			if table.Keys = append(table.Keys, key); key.Table == "" {
+				return false
+			}
 		default:
 			if _, isGroup := t.group(); !isGroup {
 				t = t[1:]
 			}
 		}
 	}
+	column.NotNull = column.NotNull && !hasDefault
 	table.Columns = append(table.Columns, column)
 	return true
 }
 
-// spellKeysAsDeclared resolves the names in keys, which SQL matches in any letter case and frontmatter does not.
-func (table *Table) spellKeysAsDeclared(all []Table) {
-	respell := func(names []string, in *Table) {
-		for i, name := range names {
-			if at := slices.IndexFunc(in.Columns, func(c Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
-				names[i] = in.Columns[at].Name
+// longestKeyName bounds the name of a key's column, which is stored with each record.
+const longestKeyName = 200
+
+// resolveKeys spells the names in keys as they are declared, since SQL matches them in any letter case and
+// frontmatter does not. It drops the keys that cannot be checked, and returns the first of them.
+func resolveKeys(tables []Table) (unread *Error) {
+	type declaration struct {
+		name     string
+		spelling map[string]string
+		primary  []string
+	}
+	declared := map[string]declaration{}
+	for _, table := range tables {
+		d := declaration{name: table.Name, spelling: map[string]string{}}
+		for _, column := range table.Columns {
+			d.spelling[strings.ToLower(column.Name)] = column.Name
+		}
+		if at := slices.IndexFunc(table.Keys, func(k Key) bool { return k.Primary }); at >= 0 {
+			d.primary = table.Keys[at].Columns
+		}
+		declared[strings.ToLower(table.Name)] = d
+	}
+	respell := func(names []string, in declaration) (spelled []string) {
+		for _, name := range names {
+			spelled = append(spelled, cmp.Or(in.spelling[strings.ToLower(name)], name))
+		}
+		return spelled
+	}
+	for i := range tables {
+		var usable []Key
+		for _, key := range tables[i].Keys {
+			target := declared[strings.ToLower(key.Table)]
+			if key.Targets == nil && len(target.primary) == len(key.Columns) {
+				key.Targets = target.primary
+			}
+			key.Table, key.Targets = cmp.Or(target.name, key.Table), respell(key.Targets, target)
+			key.Columns = respell(key.Columns, declared[strings.ToLower(tables[i].Name)])
+			switch {
+			case key.Table != "" && len(key.Targets) != len(key.Columns):
+				unread = cmp.Or(unread, &Error{key.Span, "this key does not name one referenced column for each of its own"})
+			case slices.ContainsFunc(slices.Concat(key.Columns, key.Targets), func(name string) bool { return len(name) > longestKeyName }):
+				unread = cmp.Or(unread, &Error{key.Span, fmt.Sprintf("this key has a column name of over %d bytes", longestKeyName)})
+			default:
+				usable = append(usable, key)
 			}
 		}
+		tables[i].Keys = usable
 	}
-	for i := range table.Keys {
-		key := &table.Keys[i]
-		respell(key.Columns, table)
-		at := slices.IndexFunc(all, func(t Table) bool { return strings.EqualFold(t.Name, key.Table) })
-		if at < 0 {
-			continue
-		}
-		key.Table = all[at].Name
-		if primary := slices.IndexFunc(all[at].Keys, func(k Key) bool { return k.Primary }); key.Targets == nil && primary >= 0 {
-			key.Targets = slices.Clone(all[at].Keys[primary].Columns)
-		}
-		respell(key.Targets, &all[at])
-	}
+	return unread
 }
