@@ -214,8 +214,21 @@ func (w factWriter) suppressions(f *File) factWriter {
 	return w
 }
 
+// bodyIsLeaked reports whether the body is only Wisk's own heading, after frontmatter that Wisk copied there:
+// when it rewrites a file, it takes the body to start at the second "---", even one inside a value.
+func (f *File) bodyIsLeaked() bool {
+	if f.Definition == nil || !strings.Contains(f.FrontSpan.Of(f.Text), "---") {
+		return false
+	}
+	body := strings.ReplaceAll(f.Body(), "\r", "")
+	return strings.HasSuffix(body, "\n---\n\n# "+f.Type+"\n") || strings.HasSuffix(body, "\n---\n\n# Live run\n")
+}
+
 func (w factWriter) body(f *File) factWriter {
 	outline := f.Outline()
+	if f.bodyIsLeaked() {
+		outline = document.Outline{}
+	}
 	if len(outline.Anchors) > 0 {
 		w = w.add(FactAnchors, " "+strings.Join(outline.Anchors, " ")+" ")
 	}
