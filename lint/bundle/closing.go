@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Missing returns the required kinds of which the run has no record.
@@ -139,6 +140,8 @@ const (
 	DispositionCheck = "handoff-disposition"
 )
 
+func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
+
 // ResumeFaults returns what the run's two Handoff checks lack. Of each kind, the last in record order counts.
 func (r *Run) ResumeFaults() []ResumeFault {
 	if !r.Has("resumed_handoff") || r.Unsure(RunCheck) || r.Checks("") != nil {
@@ -153,7 +156,7 @@ func (r *Run) ResumeFaults() []ResumeFault {
 		}
 		check := checks[len(checks)-1]
 		word, _, _ := strings.Cut(strings.ToLower(check.Text("result")), ":")
-		word = append(strings.Fields(word), "")[0]
+		word = append(strings.FieldsFunc(word, isPythonSpace), "")[0]
 		switch {
 		case Failed(check):
 			faults = append(faults, ResumeFault{kind, check, "status", "has status " + check.Status()})
