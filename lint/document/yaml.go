@@ -29,6 +29,9 @@ func readYAML(text string, block source.Span) (value Value, unportable, problem 
 	if c.problem != nil {
 		return Value{}, nil, c.problem
 	}
+	if c.unportable == nil {
+		c.unportable = layoutProblem(c.text, &value)
+	}
 	return value, c.unportable, nil
 }
 
