@@ -27,7 +27,8 @@ const (
 	// factBroken marks a file whose frontmatter cannot be trusted.
 	factBroken = "#broken"
 	// factFaulty names a field that breaks its schema.
-	factFaulty = "#faulty"
+	factFaulty     = "#faulty"
+	factMisspelled = "#misspelled"
 	// factWisk marks a record that only Wisk defines.
 	factWisk = "#wisk"
 
@@ -162,3 +163,6 @@ func (f Facts) SurelyHasAnchor(anchor string) bool {
 
 // HasFaults reports whether any field breaks its schema.
 func (f Facts) HasFaults() bool { return f.Has(factFaulty) }
+
+// Malformed is Faulty for the fields that are there. A misspelled key is only a warning, so what follows from its absence still counts.
+func (f Facts) Malformed(key string) bool { return f.Faulty(key) && !f.Holds(factMisspelled, key) }

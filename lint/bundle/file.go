@@ -276,7 +276,7 @@ func (w factWriter) fields(f *File) factWriter {
 	if len(misspelled) > 0 {
 		for _, key := range f.Definition.FieldNames() {
 			if misspelled[key] != nil {
-				w = w.add(factFaulty, key)
+				w = w.add(factFaulty, key).add(factMisspelled, key)
 			}
 		}
 	}
