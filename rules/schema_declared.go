@@ -136,16 +136,34 @@ func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	}
 }
 
+func salvagedFields(b *bundle.Bundle) []map[string]string {
+	return bundle.Derived(b, "salvaged fields", func() (files []map[string]string) {
+		for _, r := range b.Records {
+			if r.Broken {
+				files = append(files, b.Read(r.Path).Salvage())
+			}
+		}
+		return files
+	})
+}
+
 func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	targets := map[string]bool{}
 	for _, r := range p.OfType(key.Table) {
 		value, _ := keyValue(r, key.Targets)
 		targets[value] = true
 	}
-	// Managed and pruned records are known by their ids alone.
+	unreadable := map[string]bool{}
+	for _, fields := range salvagedFields(p.Bundle) {
+		if strings.HasPrefix(key.Table, fields["type"]) && fields[key.Targets[0]] != "" {
+			unreadable[fields[key.Targets[0]]] = true
+		}
+	}
+	// Managed and pruned records are known by their ids alone, and one that does not parse by the first word of each field.
 	mayBeElsewhere := func(text string) bool {
 		target := p.ByID(text, key.Table)
-		return target != nil && target.Origin != bundle.Tracked && key.Targets[0] == "id" || text != "" && p.UnreadableMentions(text)
+		word, _, _ := strings.Cut(text, " ")
+		return target != nil && target.Origin != bundle.Tracked && key.Targets[0] == "id" || unreadable[word]
 	}
 	for _, r := range p.OfType(table.Name) {
 		if value, complete := keyValue(r, key.Columns); complete && !targets[value] && !mayBeElsewhere(r.Text(bundle.FactColumn+key.Columns[0])) {

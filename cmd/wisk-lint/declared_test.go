@@ -225,4 +225,5 @@ func TestKeysToRecordsThatAreNotRead(t *testing.T) {
 	d.Write("knowledge/a.md", typedRecord("Service", "name: a", "note: b: c")).Write("knowledge/b.md", typedRecord("Incident", "service: a", "spec: run-specs/wiki"))
 	d.Want("okf/frontmatter")
 	d.Set("knowledge/b.md", "spec: run-specs/none").Want("okf/frontmatter schema/key")
+	d.Set("knowledge/b.md", "-spec", "service: b").Want("okf/frontmatter schema/key")
 }

@@ -220,18 +220,3 @@ func (b *Bundle) WithBodyFacts() []*Record {
 		return records
 	})
 }
-
-// UnreadableMentions reports whether a word stands as a field's value in a file that does not parse, and so may be defined there.
-func (b *Bundle) UnreadableMentions(word string) bool {
-	return Derived(b, "unreadable words", func() map[string]bool {
-		words := map[string]bool{}
-		for _, r := range b.Records {
-			if r.Broken {
-				for _, value := range b.Read(r.Path).Salvage() {
-					words[value] = true
-				}
-			}
-		}
-		return words
-	})[word]
-}
