@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint"
@@ -117,7 +118,7 @@ func isReadable(p *lint.FilePass, name string) bool {
 
 func requireTitle(p *lint.FilePass) {
 	for _, heading := range p.Markdown().Headings {
-		if heading.Level == 1 && heading.Text != "" {
+		if heading.Level == 1 && strings.Trim(heading.Span.Of(p.Text), "# \t\r\n") != "" {
 			return
 		}
 	}

@@ -33,7 +33,7 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk writes all three at once. Without the snapshot it treats the run as unpinned, and holds it to whatever the RunSpec says today.",
 	Check: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
 		absent := slices.DeleteFunc(slices.Clone(pinFields), func(key string) bool {
-			return run.Text(key) != "" || key == bundle.PinSnapshot && run.Faulty(key) || key == bundle.PinVersion && pin.Spec != nil && pin.Spec.Fault == "" && pin.Spec.Version == ""
+			return run.Text(key) != "" || key == bundle.PinSnapshot && run.Malformed(key) || key == bundle.PinVersion && pin.Spec != nil && pin.Spec.Fault == "" && pin.Spec.Version == ""
 		})
 		if len(absent) == 0 {
 			return "", ""
@@ -60,7 +60,7 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk cannot read a contract from it, so the run can never pass `wisk check`.",
 	Check: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
 		switch {
-		case pin.Spec == nil && run.Faulty(bundle.PinSnapshot):
+		case pin.Spec == nil && run.Malformed(bundle.PinSnapshot):
 			return bundle.PinSnapshot, "the snapshot is not stored as one string of JSON"
 		case pin.Spec != nil && pin.Spec.Fault != "":
 			return bundle.PinSnapshot, "the snapshot " + pin.Spec.Fault

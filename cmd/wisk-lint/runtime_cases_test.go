@@ -23,6 +23,13 @@ func TestFrontmatterThatWiskLeakedIsNoBody(t *testing.T) {
 	d.SetBody(firstRun, "# Live run\n\nSee [the guide](docs/guide.md).\n").Want("link/broken")
 }
 
+func TestMisspelledKeyDoesNotExcuseARun(t *testing.T) {
+	const disposition = "knowledge/runs/resume-disposition.md"
+	linttest.Example(t).Replace(handoffFile, "\ngoals:", "\nGoals:").Want("goal/not-handed-off schema/misspelled-field")
+	linttest.Example(t).Set(disposition, "result: rejected", "-evidence", "Evidence: a").Want("handoff/resume schema/misspelled-field")
+	linttest.Example(t).Replace(firstRun, "\nrun_spec_snapshot:", "\nRun_spec_snapshot:").Want("pin/incomplete schema/misspelled-field")
+}
+
 func TestDispositionWordEndsWhereWiskEndsIt(t *testing.T) {
 	const disposition = "knowledge/runs/resume-disposition.md"
 	d := linttest.Example(t)

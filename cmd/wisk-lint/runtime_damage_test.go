@@ -221,7 +221,9 @@ func TestDamageIsReportedAsRealWiskDoes(t *testing.T) {
 				}
 				withoutManagedFiles(l.Dir, func() {
 					// A fresh clone cannot tell a missing RunSpec from one that a newer Wisk manages.
-					if bare := l.Check(); strings.ReplaceAll(bare.Rules(), "unknown-managed", "unresolved") != findings.Rules() {
+					bare := l.Check()
+					want := strings.Replace(findings.Rules(), "pin/identity ref/unresolved", "pin/identity", 1)
+					if strings.ReplaceAll(bare.Rules(), "unknown-managed", "unresolved") != want {
 						complain("without the managed files: " + bare.Rules())
 					}
 				})

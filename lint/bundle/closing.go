@@ -107,7 +107,7 @@ func (b *Bundle) DroppedGoals(run *Run) []*Record {
 	}
 	listed := map[string]bool{}
 	for _, handoff := range run.Handoffs {
-		if handoff.Faulty("goals") && !handoff.Has("goals") {
+		if handoff.Malformed("goals") && !handoff.Has("goals") {
 			return nil
 		}
 		for fact := range handoff.Each("goals") {
@@ -163,7 +163,7 @@ func (r *Run) ResumeFaults() []ResumeFault {
 		case kind != DispositionCheck || word == "accepted" || check.Faulty("result"):
 		case word != "reframed" && word != "rejected":
 			faults = append(faults, ResumeFault{kind, check, "result", fmt.Sprintf("starts its result with %q, not with accepted, reframed or rejected", word)})
-		case !check.Has("evidence") && !check.Faulty("evidence"):
+		case !check.Has("evidence") && !check.Malformed("evidence"):
 			faults = append(faults, ResumeFault{kind, check, "result", "says " + word + " and gives no evidence"})
 		}
 	}
