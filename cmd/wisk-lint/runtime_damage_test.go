@@ -51,16 +51,16 @@ func jsonField(key string, value any) string {
 	return key + ": " + string(encoded)
 }
 
-// damage is one fault in one record. Extra lists the rules that may report what `wisk check` does not look at.
-type damage struct {
+// recordDamage is one fault in one record. Extra lists the rules that may report what `wisk check` does not look at.
+type recordDamage struct {
 	kind, detail, extra string
 	record              writtenRecord
 	apply               func(*linttest.Dir)
 }
 
-func damagesTo(r writtenRecord, runs []string) (all []damage) {
+func damagesTo(r writtenRecord, runs []string) (all []recordDamage) {
 	add := func(kind, detail, extra string, apply func(*linttest.Dir)) {
-		all = append(all, damage{kind, detail, extra, r, apply})
+		all = append(all, recordDamage{kind, detail, extra, r, apply})
 	}
 	set := func(kind, extra, key string, values ...any) {
 		for _, value := range values {
@@ -138,10 +138,10 @@ func damagesTo(r writtenRecord, runs []string) (all []damage) {
 	return all
 }
 
-func damagesAroundRuns() (all []damage) {
+func damagesAroundRuns() (all []recordDamage) {
 	const spec = consumerBundle + "/local/reviewed.md"
 	add := func(kind, path, detail, extra string, apply func(*linttest.Dir)) {
-		all = append(all, damage{kind, detail, extra, writtenRecord{path: path}, apply})
+		all = append(all, recordDamage{kind, detail, extra, writtenRecord{path: path}, apply})
 	}
 	add("local RunSpec", spec, "deleted", "ref/unresolved", func(d *linttest.Dir) { d.Remove(spec) })
 	for _, field := range []string{"id: run-specs/renamed", "parent_spec: run-specs/none", "parent_spec: run-specs/reviewed", "version: 1.9", "version: 2", "required_goal_kinds: [audit]", "required_goal_kinds: ~"} {
@@ -203,7 +203,7 @@ func TestDamageIsReportedAsRealWiskDoes(t *testing.T) {
 			l := newWiskLife(t, startWisk(t, release))
 			first, second := l.handOver("Plain text")
 			runs := []string{first, second}
-			var damages []damage
+			var damages []recordDamage
 			for _, r := range writtenRecords(l.Dir) {
 				damages = append(damages, damagesTo(r, runs)...)
 			}

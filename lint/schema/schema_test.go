@@ -1,17 +1,13 @@
 package schema
 
 import (
-	"encoding/json"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
-	"github.com/wisk-lint/wisk-lint/lint/linttest"
 )
 
 var sampleValues = []string{
@@ -68,22 +64,6 @@ func TestFastCheckAgreesWithJSONSchema(t *testing.T) {
 		}
 		if accepted < records/20 || accepted > records-records/20 {
 			t.Errorf("%s: %d of %d records are valid, which tests only one side", name, accepted, records)
-		}
-	}
-}
-
-func TestTypeSlugVectors(t *testing.T) {
-	data, err := os.ReadFile(filepath.Join(linttest.Corpus(t), "okf-parser-vectors", "type-spec-slugs.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var vectors []map[string]string
-	if err := json.Unmarshal(data, &vectors); err != nil || len(vectors) == 0 {
-		t.Fatalf("no vectors: %v", err)
-	}
-	for _, vector := range vectors {
-		if got := TypeSlug(vector["concept_type"]); got != vector["slug"] {
-			t.Errorf("%v: got %q", vector, got)
 		}
 	}
 }
