@@ -123,12 +123,13 @@ func (t *tokens) names() (names []string) {
 }
 
 func (t tokens) nesting(at int) int {
-	switch {
-	case t[at].kind != mark:
+	if t[at].kind != mark {
 		return 0
-	case strings.Contains("([{", t[at].text):
+	}
+	switch t[at].text {
+	case "(", "[", "{":
 		return 1
-	case strings.Contains(")]}", t[at].text):
+	case ")", "]", "}":
 		return -1
 	default:
 		return 0
