@@ -113,7 +113,7 @@ func TestManualCommands(t *testing.T) {
 	}
 	d.Expect(0, "__complete explain pin/d", "pin/digest")
 	for _, name := range assets.TypeNames() {
-		if printedSchema(d, name).Validate(map[string]any{"type": name}) == nil {
+		if printedSchema(d, name).Validate(map[string]any{"type": name}) == nil && name != "Changelog" { // whose spec requires nothing
 			t.Errorf("the schema of %s accepts an empty record", name)
 		}
 	}

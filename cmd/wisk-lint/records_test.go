@@ -112,7 +112,7 @@ func TestOneFaultIsOneFinding(t *testing.T) {
 		{"a bad run status", "schema/value", func(d dir) { d.Set(firstRun, "status: done") }},
 		{"a string for a list", "schema/value", func(d dir) { d.Set(handoffFile, "goals: "+firstGoalID) }},
 		{"null for a list", "schema/value", func(d dir) { d.Set(handoffFile, "goals:") }},
-		{"a misspelled list", "schema/misspelled-field", func(d dir) { d.Replace(handoffFile, "goals:", "goal:") }},
+		{"a misspelled list", "schema/misspelled-field", func(d dir) { d.Replace(firstRun, "goals:", "goal:") }},
 		{"a check without a kind", "schema/required", func(d dir) { d.Set(firstCheck, "-kind") }},
 		{"a check without a run", "schema/required", func(d dir) { d.Set(firstCheck, "-run") }},
 		{"a check of a mistyped run", "ref/unresolved", func(d dir) { d.Set(firstCheck, "run: "+firstRunID+"x") }},
