@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -122,11 +123,12 @@ var _ = register(lint.Rule{
 		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have moved on.",
 	Check: lint.OnWisk(func(p *lint.BundlePass) {
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
-			always, ifAdded := drift(p.Bundle, spec, pin, false), drift(p.Bundle, spec, pin, true)
+			always, ifAdded := drift(p.Bundle, spec, pin, false), sync.OnceValue(func() string { return drift(p.Bundle, spec, pin, true) })
+			parent, _ := p.Parent(spec)
 			for _, run := range runs {
 				difference := always
-				if always == "" && ifAdded != "" && p.IsAdded(run.Record) {
-					difference = ifAdded
+				if always == "" && (parent != nil || pin.Version == "") && p.IsAdded(run.Record) {
+					difference = ifAdded()
 				}
 				if difference == "" {
 					continue

@@ -81,7 +81,7 @@ func wrongSide(d *linttest.Dir, rule *lint.Rule, flags []string) (want string) {
 		d.Fatalf("want a %s of the rule with help, and a fix exactly if the rule has one; got:\n%v", rule.Severity, findings)
 	}
 	for _, finding := range findings {
-		want += finding.String()
+		want += finding.String() + "  fingerprint: " + finding.Fingerprint + "\n" // a change here would void users' baselines
 	}
 	if rule.Fix == "" {
 		return want

@@ -23,7 +23,8 @@ func isPinField(recordType, key string) bool {
 }
 
 func renameFix(p *lint.FilePass, field *document.Value, key string) func(*document.Document) []source.Edit {
-	if isPinField(p.Type, key) {
+	// A value that the field would refuse shows that the key may be meant as another one. A lone item is mended next.
+	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && (field.Kind != document.Text || !p.Definition.Properties[key].IsList()) {
 		return nil
 	}
 	return lint.Edits(p.Rename(field, key))

@@ -161,6 +161,8 @@ func TestManagedFiles(t *testing.T) {
 		d.Write(".wisk/specs/looprun.md", record("type: ConceptSpecification")).Write(".wisk/knowledge/system/a.md", record("type: SessionType", "id: session-types/newer"))
 		d.Want("")
 		d.Set(".wisk/"+firstRun, "session_type: session-types/newest").Want("ref/unresolved")
+		d.Remove(".wisk/knowledge/[hlrw]*", ".wisk/knowledge/skills").Expect(0, "", "Checked 0 files")
+		d.Write(".wisk/knowledge/a.md", "").Write(".wisk/knowledge/.okfignore", "*").Expect(2, "", "nothing to check")
 	}
 	d := linttest.Example(t)
 	for _, slug := range strings.Fields("looprun runspec rungoal runevidence runcheck runoutcome handoff wikientry") {

@@ -158,14 +158,15 @@ func TestFixChangesOnlyTheFault(t *testing.T) {
 	t.Parallel()
 	d := linttest.Example(t)
 	for before, after := range map[string]string{
-		"\ufeff---\r\n# keep\r\ntype: Note\r\ntitle: a: \"b\"  \r\n---\r\n": "\ufeff---\r\n# keep\r\ntype: Note\r\ntitle: \"a: \\\"b\\\"\"  \r\n---\r\n",
-		"\ufeff\r\n\r\n---\r\ntype: Note\r\n---\r\n":                        "\ufeff---\r\ntype: Note\r\n---\r\n",
-		"+++\ntype = \"Note\"\ncount = 3\ntags = [\"a\"]\n+++\nBody\n":      "---\ntype: \"Note\"\ncount: 3\ntags: [\"a\"]\n---\nBody\n",
-		";;;\r\n{\"type\": \"Note\", \"a\": {\"b\": true}}\r\n;;;\r\nBody":  "---\r\ntype: \"Note\"\r\na: {\"b\": true}\r\n---\r\nBody",
-		"+++\ntype = \"Note\" # would be lost\n+++\n":                       "",
-		"+++\ntype = \"Note\"\nversion = 1.10\n+++\n":                       "",
-		record("type: Note", "a: b: c # or is this the value"):              "",
-		record("type: Note") + "[a](./Wiki/dates.md#offsets \"t\")":         record("type: Note") + "[a](./wiki/dates.md#offsets \"t\")",
+		"\ufeff---\r\n# keep\r\ntype: Note\r\ntitle: a: \"b\"  \r\n---\r\n":                                          "\ufeff---\r\n# keep\r\ntype: Note\r\ntitle: \"a: \\\"b\\\"\"  \r\n---\r\n",
+		"\ufeff\r\n\r\n---\r\ntype: Note\r\n---\r\n":                                                                 "\ufeff---\r\ntype: Note\r\n---\r\n",
+		"+++\ntype = \"Note\"\ncount = 3\ntags = [\"a\"]\n+++\nBody\n":                                               "---\ntype: \"Note\"\ncount: 3\ntags: [\"a\"]\n---\nBody\n",
+		";;;\r\n{\"type\": \"Note\", \"a\": {\"b\": true}}\r\n;;;\r\nBody":                                           "---\r\ntype: \"Note\"\r\na: {\"b\": true}\r\n---\r\nBody",
+		"+++\ntype = \"Note\" # would be lost\n+++\n":                                                                "",
+		"+++\ntype = \"Note\"\nversion = 1.10\n+++\n":                                                                "",
+		record("type: Experience", "id: e", "title: E", "timestamp: 2026-01-01", "status: success", "tasks: [a, b]"): "",
+		record("type: Note", "a: b: c # or is this the value"):                                                       "",
+		record("type: Note") + "[a](./Wiki/dates.md#offsets \"t\")":                                                  record("type: Note") + "[a](./wiki/dates.md#offsets \"t\")",
 	} {
 		d.Write("knowledge/a.md", before).OK(os.Chmod(d.Join("knowledge/a.md"), 0o750))
 		d.Run("--fix")

@@ -133,6 +133,12 @@ func (c *check) emptyError() error {
 		})
 	}
 	fill(c.current)
+	for _, root := range c.current.found.Roots {
+		// Right after `wisk init`, the bundle is rightly without a record of its own.
+		if (!found || len(empty) > 0) && discover.IsWiskRoot(root) && len(c.current.bundle(root).Installed) > 0 && !c.current.holdsMarkdown(root) {
+			found, empty = true, slices.DeleteFunc(empty, func(path string) bool { return source.Within(root, path) })
+		}
+	}
 	for i := 0; i < len(c.Sides.Old) && len(empty) > 0; i++ {
 		fill(c.oldSide(c.Sides.Old[i]))
 	}

@@ -136,6 +136,15 @@ func (s *side) documents(root string, withDotFolders bool) []source.Entry {
 	})
 }
 
+// holdsMarkdown reports whether a bundle has any document besides the managed ones, even an excluded or ignored one.
+func (s *side) holdsMarkdown(root string) (found bool) {
+	s.check.Sides.Disk.Walk(root, func(entry source.Entry) bool {
+		found = found || entry.Kind == source.File && bundle.IsMarkdown(entry.Path)
+		return !found && entry.Path != bundle.ManagedFolder(root)
+	})
+	return found
+}
+
 func (s *side) bundle(root string) *loaded {
 	return once(&s.bundles, root, func() *loaded { return s.load(root) })
 }

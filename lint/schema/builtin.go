@@ -27,6 +27,11 @@ func Check(definition *assets.Schema, front *document.Value) []Violation {
 	return explain(definition, front)
 }
 
+// Fits reports whether a field of a Wisk type would take a value.
+func Fits(definition *assets.Schema, key string, value *document.Value) bool {
+	return accepts(definition.Properties[key], value, definition)
+}
+
 func explain(definition *assets.Schema, front *document.Value) []Violation {
 	data := map[string]any{}
 	for i := range front.Items {
