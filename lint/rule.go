@@ -54,6 +54,8 @@ type (
 	OnBundle func(*BundlePass)
 	// OnWisk sees the graph of a Wisk bundle.
 	OnWisk func(*BundlePass)
+	// OnRun sees one run of a Wisk bundle. All such rules look at a run together, while it is in the processor's cache.
+	OnRun func(*BundlePass, *bundle.Run)
 	// OnChange sees a bundle before and after a change.
 	OnChange func(*ChangePass)
 	// OnRepository sees the files outside the bundle format: skill packages, workflows, settings.
@@ -82,6 +84,7 @@ func CheckOf[C Check](rule *Rule) (check C, has bool) {
 func (Pair) isCheck()                {}
 func (OnFile) isCheck()              {}
 func (OnBundle) isCheck()            {}
+func (OnRun) isCheck()               {}
 func (OnWisk) isCheck()              {}
 func (OnChange) isCheck()            {}
 func (OnRepository) isCheck()        {}

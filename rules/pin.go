@@ -15,15 +15,13 @@ const restorePin = "restore the pin as Wisk wrote it (`git log -p` on this file 
 
 // onUnsoundPins runs a check on each run whose pin is there and does not hold together.
 func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (key, message string)) lint.Check {
-	return lint.OnWisk(func(p *lint.BundlePass) {
-		for _, run := range p.Runs() {
-			if !run.Pin.Present || run.Pin.Sound {
-				continue
-			}
-			if key, message := check(run, run.Pin); message != "" {
-				// The snapshot is part of the value, so that more tampering with a faulty pin is a new finding.
-				p.Report(lint.Finding{Place: lint.At(run.Record, key), Value: run.Text(key) + run.Text(bundle.PinSnapshot), Message: message, Help: restorePin})
-			}
+	return lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+		if !run.Pin.Present || run.Pin.Sound {
+			return
+		}
+		if key, message := check(run, run.Pin); message != "" {
+			// The snapshot is part of the value, so that more tampering with a faulty pin is a new finding.
+			p.Report(lint.Finding{Place: lint.At(run.Record, key), Value: run.Text(key) + run.Text(bundle.PinSnapshot), Message: message, Help: restorePin})
 		}
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
-	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -50,15 +49,13 @@ var _ = register(lint.Rule{
 	Summary: "A run that Wisk 0.3 closed does not list one of its components.",
 	Reason:  "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
 	Fix:     "Adds the id to the list.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
-		runs, lists := p.Runs(), []string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}
-		parallel.Each(len(runs), func(i int) {
-			if run := runs[i]; run.Closed && !run.Has("finished_at") && slices.ContainsFunc(lists, run.Has) {
-				for _, key := range lists {
-					reportUnlisted(p, run, key)
-				}
+	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+		lists := []string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}
+		if !run.Has("finished_at") && slices.ContainsFunc(lists, run.Has) {
+			for _, key := range lists {
+				reportUnlisted(p, run, key)
 			}
-		})
+		}
 	}),
 })
 

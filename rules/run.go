@@ -11,11 +11,9 @@ import (
 
 // onClosedRuns runs a check on each closed run. An open one may lack anything.
 func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) lint.Check {
-	return lint.OnWisk(func(p *lint.BundlePass) {
-		for _, run := range p.Runs() {
-			if run.Closed {
-				check(p, run)
-			}
+	return lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+		if run.Closed {
+			check(p, run)
 		}
 	})
 }
@@ -83,25 +81,23 @@ var _ = register(lint.Rule{
 	ID: "run/outcome", Severity: lint.Error,
 	Summary: "A closed run has no outcome, or several; or a run with an outcome is not closed.",
 	Reason:  "Writing the one outcome is what closes a run. Anything else was done by hand or by a merge.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
-		for _, run := range p.Runs() {
-			outcomes := slices.Collect(run.Parts(bundle.RunOutcome))
-			finding := lint.Finding{Place: lint.At(run.Record, "status")}
-			switch {
-			case run.Closed && len(outcomes) == 0 && !run.Unsure(bundle.RunOutcome):
-				finding.Value, finding.Message, finding.Help = "none", "the run is closed, but has no RunOutcome", "restore the outcome, or set the run back to in_progress"
-			case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
-				finding.Value, finding.Message, finding.Help = "several", fmt.Sprintf("the run has %d outcomes", len(outcomes)), "keep the one that closed it"
-			case run.Open && len(outcomes) > 0:
-				finding.Value, finding.Message, finding.Help = "open", "the run has an outcome, but its status is "+run.Status(), "set the run to closed, or delete the outcome"
-			default:
-				continue
-			}
-			for _, outcome := range outcomes {
-				finding.Related = append(finding.Related, lint.Related{Place: lint.At(outcome, "id"), Message: "an outcome of the run"})
-			}
-			p.Report(finding)
+	Check: lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+		outcomes := slices.Collect(run.Parts(bundle.RunOutcome))
+		finding := lint.Finding{Place: lint.At(run.Record, "status")}
+		switch {
+		case run.Closed && len(outcomes) == 0 && !run.Unsure(bundle.RunOutcome):
+			finding.Value, finding.Message, finding.Help = "none", "the run is closed, but has no RunOutcome", "restore the outcome, or set the run back to in_progress"
+		case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
+			finding.Value, finding.Message, finding.Help = "several", fmt.Sprintf("the run has %d outcomes", len(outcomes)), "keep the one that closed it"
+		case run.Open && len(outcomes) > 0:
+			finding.Value, finding.Message, finding.Help = "open", "the run has an outcome, but its status is "+run.Status(), "set the run to closed, or delete the outcome"
+		default:
+			return
 		}
+		for _, outcome := range outcomes {
+			finding.Related = append(finding.Related, lint.Related{Place: lint.At(outcome, "id"), Message: "an outcome of the run"})
+		}
+		p.Report(finding)
 	}),
 })
 
@@ -163,14 +159,12 @@ var _ = register(lint.Rule{
 	ID: "run/abandoned", Severity: lint.Note,
 	Summary: "A run is still open, and 14 days older than the bundle's newest run.",
 	Reason:  "Nobody is likely to finish it, and `wisk start` may resume it in place of new work.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
-		for _, run := range p.Runs() {
-			if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
-				p.Report(lint.Finding{
-					Place: lint.At(run.Record, "status"), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
-					Help: "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
-				})
-			}
+	Check: lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+		if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
+			p.Report(lint.Finding{
+				Place: lint.At(run.Record, "status"), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
+				Help: "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
+			})
 		}
 	}),
 })

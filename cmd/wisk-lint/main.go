@@ -21,7 +21,7 @@ func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 func main() {
 	// Nearly all that a check allocates is short-lived, so collecting less often trades little memory for much time.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(200)
 	}
 	err := newRootCommand().Execute()
 	if status, shown := errors.AsType[exitStatus](err); shown {

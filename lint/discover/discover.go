@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -76,26 +77,36 @@ func atPath(files *source.Snapshot, path string, named []string) Found {
 	return found
 }
 
-// search finds what lies in or below a folder.
+// search finds what lies in or below a folder. Each level of folders is listed on all cores.
 func search(files *source.Snapshot, dir string) Found {
-	var found Found
-	note := func(dir string) {
-		nested := slices.ContainsFunc(found.Roots, func(root string) bool { return source.Within(dir, root) })
-		if IsWiskRoot(dir) || !nested && isRoot(files, dir) {
-			found.Roots = append(found.Roots, dir)
-		}
+	type contents struct {
+		isRoot             bool
+		others, subfolders []string
 	}
-	note(dir)
-	files.Walk(dir, func(entry source.Entry) bool {
-		switch {
-		case entry.Kind == source.File && IsRecognised(files, entry.Path):
-			found.Others = append(found.Others, entry.Path)
-		case entry.Kind == source.Dir && !IsSkipped(entry.Path) && source.Base(entry.Path) != "node_modules":
-			note(entry.Path)
-			return true
+	var found Found
+	for level := []string{dir}; len(level) > 0; {
+		folders := parallel.Map(level, func(dir string) (c contents) {
+			isRecognised := recogniser(files, dir)
+			for _, entry := range files.List(dir) {
+				switch {
+				case entry.Kind == source.File && isRecognised(entry.Path):
+					c.others = append(c.others, entry.Path)
+				case entry.Kind == source.Dir && !IsSkipped(entry.Path) && source.Base(entry.Path) != "node_modules":
+					c.subfolders = append(c.subfolders, entry.Path)
+				}
+			}
+			nested := slices.ContainsFunc(found.Roots, func(root string) bool { return source.Within(dir, root) })
+			c.isRoot = IsWiskRoot(dir) || !nested && isRoot(files, dir)
+			return c
+		})
+		var next []string
+		for i, c := range folders {
+			if found.Others, next = append(found.Others, c.others...), append(next, c.subfolders...); c.isRoot {
+				found.Roots = append(found.Roots, level[i])
+			}
 		}
-		return false
-	})
+		level = next
+	}
 	return found
 }
 

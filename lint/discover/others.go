@@ -15,6 +15,15 @@ func IsRecognised(files *source.Snapshot, path string) bool {
 	return inPackage || IsWorkflow(path) || forge.IsRecordName(path)
 }
 
+// recogniser is IsRecognised for the files of one folder. It rules a bundle's many records out by the end of their names.
+func recogniser(files *source.Snapshot, dir string) func(path string) bool {
+	mayHoldReferences := strings.Contains(dir, ReferencesFolder)
+	return func(path string) bool {
+		isPlainDocument := !mayHoldReferences && strings.HasSuffix(path, ".md") && !strings.HasSuffix(path, SkillFile) && !strings.HasSuffix(path, forge.SnippetFile)
+		return !isPlainDocument && IsRecognised(files, path)
+	}
+}
+
 // SkillFile heads a skill package, and ReferencesFolder holds the rest of its text.
 const (
 	SkillFile        = "SKILL.md"

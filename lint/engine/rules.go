@@ -50,8 +50,11 @@ func (c *check) findingsIn(s *side, b *loaded, rules lint.Rules) []lint.Finding 
 	if b.Wisk {
 		applicable = append(applicable, ofKind[lint.OnWisk](rules)...)
 	}
+	newPass := func(rule *lint.Rule) *lint.BundlePass {
+		return &lint.BundlePass{Pass: lint.Pass{Rule: rule}, Bundle: b.Bundle, Changes: changes, Now: c.Now}
+	}
 	findings := each(applicable, func(rule *lint.Rule) []lint.Finding {
-		pass := &lint.BundlePass{Pass: lint.Pass{Rule: rule}, Bundle: b.Bundle, Changes: changes, Now: c.Now}
+		pass := newPass(rule)
 		if check, onAny := lint.CheckOf[lint.OnBundle](rule); onAny {
 			check(pass)
 		} else {
@@ -59,6 +62,17 @@ func (c *check) findingsIn(s *side, b *loaded, rules lint.Rules) []lint.Finding 
 		}
 		return pass.Findings
 	})
+	if passes := parallel.Map(ofKind[lint.OnRun](rules), newPass); len(passes) > 0 {
+		runs := b.Runs()
+		parallel.Each(len(runs), func(i int) {
+			for _, pass := range passes {
+				pass.Rule.Check.(lint.OnRun)(pass, runs[i])
+			}
+		})
+		for _, pass := range passes {
+			findings = append(findings, pass.Findings...)
+		}
+	}
 	for _, own := range b.own {
 		for _, finding := range own {
 			if slices.Contains(rules, finding.Rule) {

@@ -127,7 +127,7 @@ func (c *check) emptyError() error {
 	found := false
 	fill := func(s *side) {
 		s.checkedFiles(func(file string) {
-			if !discover.IsWorkflow(file) || len(c.Paths) > 0 && !slices.Contains(c.Paths, "") {
+			if (!found || len(empty) > 0) && (!discover.IsWorkflow(file) || len(c.Paths) > 0 && !slices.Contains(c.Paths, "")) {
 				found, empty = true, slices.DeleteFunc(empty, func(path string) bool { return source.Within(file, path) })
 			}
 		})

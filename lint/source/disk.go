@@ -54,7 +54,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Read implements Store.
 func (d Disk) Read(file Entry) (string, error) {
-	handle, err := os.OpenFile(d.OSPath(file.Path), readFlags, 0)
+	handle, err := open(d.OSPath(file.Path))
 	if err != nil {
 		return "", unreadable(err)
 	}

@@ -2,6 +2,9 @@
 
 package source
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
-const readFlags = os.O_RDONLY
+func open(path string) (io.ReadCloser, error) { return os.Open(path) }
