@@ -65,6 +65,8 @@ type Finding struct {
 	Value         string
 	Message, Help string
 	Related       []Related
+	// Suggest, if set, returns better help or "". It may be costly, so it is asked only if the finding is shown.
+	Suggest func() string
 	// Fix returns the edits to the finding's own file that mend it; none if that cannot be done safely.
 	Fix func(*document.Document) []source.Edit
 	// Topic is what Rule.Hides compares. A finding hides those that have its topic, or else its path, as theirs or as their path.

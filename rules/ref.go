@@ -112,12 +112,22 @@ func unresolvedFinding(b *bundle.Bundle, ref *faultyRef) lint.Finding {
 		finding.Message, finding.Help = fmt.Sprintf("%s names %s, whose type is %s, not %s", ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted), "give the id of a "+wanted
 	} else if other != nil {
 		finding.Message, finding.Help = fmt.Sprintf("%s is %s, and Wisk follows no link or relative path there", ref.Key, quote(ref.Text)), "write the id, "+quote(other.ID)
-	} else if named := withFileName(b, ref); named != nil {
-		finding.Help = "a file name is no id; did you mean " + quote(named.ID) + "?"
-	} else if nearest, found := b.NearestID(ref.Text, ref.To); found {
-		finding.Help = "did you mean " + quote(nearest) + "?"
+	} else {
+		finding.Suggest = func() string {
+			if named := withFileName(b, ref); named != nil {
+				return "a file name is no id; did you mean " + quote(named.ID) + "?"
+			}
+			return didYouMean(b.NearestID(ref.Text, ref.To))
+		}
 	}
 	return finding
+}
+
+func didYouMean(name string, found bool) string {
+	if !found {
+		return ""
+	}
+	return "did you mean " + quote(name) + "?"
 }
 
 func withFileName(b *bundle.Bundle, ref *faultyRef) *bundle.Record {
@@ -169,9 +179,7 @@ var _ = register(lint.Rule{
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := unresolvedFinding(p.Bundle, ref)
 			finding.Message = fmt.Sprintf("%s names %s, which is neither tracked nor a managed %s of a known Wisk", ref.Key, quote(ref.Text), ref.To[0])
-			if !strings.HasSuffix(finding.Help, "?") {
-				finding.Help = help
-			}
+			finding.Help = help
 			p.Report(finding)
 		}, faultUnknownManaged)
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {

@@ -29,6 +29,8 @@ type Parts struct {
 // Bundle is read-only, and safe for concurrent use. Its indexes are built when they are first needed.
 type Bundle struct {
 	Parts
+	// focus are the records whose references and links are examined: all of them, except in a view from Focus.
+	focus         []*Record
 	index         func() *index
 	runs          func() *runIndex
 	unusual       func() []Reference
@@ -51,9 +53,27 @@ type index struct {
 
 // New returns the graph of the parts.
 func New(parts Parts) *Bundle {
-	b := &Bundle{Parts: parts}
+	b := &Bundle{Parts: parts, focus: parts.Records}
 	b.index, b.runs, b.unusual = sync.OnceValue(b.buildIndex), sync.OnceValue(b.buildRuns), sync.OnceValue(b.findUnusual)
 	return b
+}
+
+// Focus returns a view of the same graph in which rules find all that concerns some records, and may find more.
+// It spares them the sweeps over every reference, link and run.
+func (b *Bundle) Focus(records []*Record) *Bundle {
+	view := &Bundle{Parts: b.Parts, focus: records, index: b.index}
+	view.unusual = sync.OnceValue(view.findUnusual)
+	view.runs = sync.OnceValue(func() *runIndex {
+		x, seen := *b.runs(), map[*Run]bool{nil: true}
+		x.all = nil
+		for _, r := range records {
+			if run := b.RunOf(r); !seen[run] {
+				seen[run], x.all = true, append(x.all, run)
+			}
+		}
+		return &x
+	})
+	return view
 }
 
 func (b *Bundle) buildIndex() *index {
@@ -212,7 +232,7 @@ func (b *Bundle) NearestID(text string, types []string) (string, bool) {
 // WithBodyFacts returns the records that have links, suppressions or the like. Most of what Wisk writes has none.
 func (b *Bundle) WithBodyFacts() []*Record {
 	return Derived(b, "with body facts", func() (records []*Record) {
-		for _, r := range b.Records {
+		for _, r := range b.focus {
 			if r.HasBodyFacts {
 				records = append(records, r)
 			}

@@ -116,7 +116,7 @@ func (r *Reference) mayCrossRuns() bool {
 
 // findUnusual resolves every reference of the bundle once, and keeps the few that a rule may object to.
 func (b *Bundle) findUnusual() []Reference {
-	return slices.Concat(parallel.Map(b.Records, func(r *Record) (unusual []Reference) {
+	return slices.Concat(parallel.Map(b.focus, func(r *Record) (unusual []Reference) {
 		b.eachReference(r, func(ref Reference) {
 			if !ref.Sound() || ref.mayCrossRuns() {
 				unusual = append(unusual, ref)

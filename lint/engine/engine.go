@@ -173,39 +173,3 @@ func (c *check) standing(withBundles bool) []lint.Finding {
 	others := slices.DeleteFunc(slices.Clone(c.Rules), (*lint.Rule).Guarded)
 	return slices.Concat(findings, c.bundleFindings(c.current, others), c.bundleFindings(c.guard, guarded))
 }
-
-// onlyNew drops the findings that an old side has too. Only the rules that found something are run there.
-func (c *check) onlyNew(findings []tracked) []tracked {
-	fired := map[*lint.Rule]bool{}
-	for i := range findings {
-		if findings[i].Rule.Family() != "history" {
-			fired[findings[i].Rule] = true
-		}
-	}
-	if len(fired) == 0 {
-		return findings
-	}
-	needed := slices.DeleteFunc(slices.Clone(c.Rules), func(rule *lint.Rule) bool {
-		for other := range fired {
-			if _, needsAll := other.Check.(lint.OnUnusedSuppression); needsAll || other == rule || slices.ContainsFunc(rule.Hides, other.Matches) {
-				return false
-			}
-		}
-		return true
-	})
-	isOld := make([]bool, len(findings))
-	for _, files := range c.Sides.Old {
-		old := c.oldSide(files)
-		before := c.settle(old, slices.Concat(c.bundleFindings(old, needed), c.repositoryFindings(old, needed, nil)), needed).findings
-		known := make([]knownFinding, len(before))
-		sketch := source.Sketches(files)
-		for i := range before {
-			known[i] = knownFinding{before[i].identity, before[i].Path, func() string { return sketch(before[i].Path) }}
-		}
-		matched, _ := match(findings, known, c.Sides.New, func(path string) bool { return !files.Is(path, source.File) })
-		for i := range isOld {
-			isOld[i] = isOld[i] || matched[i]
-		}
-	}
-	return without(findings, isOld)
-}

@@ -57,6 +57,9 @@ func (c *check) locate(findings []tracked) ([]lint.Diagnostic, map[string]string
 		d.Rule, d.Severity, d.Message, d.Help, d.Related = f.Rule, f.Severity, f.Message, f.Help, make([]lint.Label, len(f.Related))
 		add(f.Place, func(l *located) {
 			d.Location, d.Fix, d.Fingerprint = l.location(f.Place), l.fix(&f.Finding), f.fingerprint()
+			if f.Suggest != nil {
+				d.Help = cmp.Or(f.Suggest(), d.Help)
+			}
 		})
 		for j, related := range f.Related {
 			add(related.Place, func(l *located) {

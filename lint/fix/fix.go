@@ -30,7 +30,9 @@ func Write(disk source.Disk, repairs engine.Repairs) (outcome Outcome, err error
 	// Going by the listing keeps a write from passing through a symlinked folder.
 	listed := source.New(disk, "")
 	failures, written := make([]error, len(paths)), make([]bool, len(paths))
-	parallel.Each(len(paths), func(i int) {
+	// Each write waits for the disk, and a journal commits many waiting writes at once.
+	const writers = 32
+	parallel.EachOn(writers, len(paths), func(i int) {
 		if current, err := listed.ReadPath(paths[i]); err == nil && current == repairs[paths[i]].Before {
 			failures[i] = atomic.WriteFile(disk.OSPath(paths[i]), strings.NewReader(repairs[paths[i]].After))
 			written[i] = true

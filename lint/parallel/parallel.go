@@ -8,8 +8,11 @@ import (
 )
 
 // Each calls work for every index below count, in no fixed order, and waits for all of them.
-func Each(count int, work func(index int)) {
-	workers := min(runtime.GOMAXPROCS(0), count)
+func Each(count int, work func(index int)) { EachOn(runtime.GOMAXPROCS(0), count, work) }
+
+// EachOn is Each on a given number of goroutines.
+func EachOn(workers, count int, work func(index int)) {
+	workers = min(workers, count)
 	// Batches keep the workers off each other's cache lines, and are small enough to even out the load.
 	batch := min(max(count/(16*max(workers, 1)), 1), 256)
 	var next atomic.Int64
