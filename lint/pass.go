@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -90,6 +91,5 @@ type RepositoryPass struct {
 
 // Share returns the value that build computes, computing it once for each key among all the rules of a side.
 func Share[T any](p *RepositoryPass, key any, build func() T) T {
-	value, _ := p.Shared.LoadOrStore(key, sync.OnceValue(build))
-	return value.(func() T)()
+	return parallel.Once(p.Shared, key, build)
 }

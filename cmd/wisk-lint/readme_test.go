@@ -7,29 +7,29 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/linttest"
 )
 
-// between returns the text of a page from after one mark up to the next.
-func between(d *linttest.Dir, page, start, end string) string {
+// codeAfter returns the text of a page from after a mark to the end of its code block.
+func codeAfter(d *linttest.Dir, page, start string) string {
 	d.Helper()
 	_, rest, found := strings.Cut(d.Read(linttest.Root()+"/"+page), start)
 	if !found {
 		d.Fatalf("%s has no %q", page, start)
 	}
-	text, _, _ := strings.Cut(rest, end)
+	text, _, _ := strings.Cut(rest, "```")
 	return text
 }
 
 func TestTheDocsShowRealOutput(t *testing.T) {
 	t.Parallel()
 	d := linttest.Example(t)
-	if got, want := d.Run("trace", "skills/parse-dates").Stdout, between(d, "docs/command-line.md", "$ wisk-lint trace skills/parse-dates\n", "```"); got != want {
+	if got, want := d.Run("trace", "skills/parse-dates").Stdout, codeAfter(d, "docs/command-line.md", "$ wisk-lint trace skills/parse-dates\n"); got != want {
 		t.Errorf("docs/command-line.md should show:\n%s", got)
 	}
 	d.Set(handoffFile, "goals: []").Stage()
-	if got, want := d.Run("--staged").Stdout, between(d, "README.md", "$ wisk-lint --staged\n", "```"); got != want {
+	if got, want := d.Run("--staged").Stdout, codeAfter(d, "README.md", "$ wisk-lint --staged\n"); got != want {
 		t.Errorf("README.md should show:\n%s", got)
 	}
 	d.Write("docs/kb/a.md", record("type: Note")).Move("knowledge", ".wisk/knowledge")
-	d.Write(configFile, between(d, "docs/configuration.md", "```yaml\n", "```")).Want("goal/not-handed-off")
+	d.Write(configFile, codeAfter(d, "docs/configuration.md", "```yaml\n")).Want("goal/not-handed-off")
 }
 
 // TestAdoptingItOnARealBundle follows the README's steps.
@@ -37,7 +37,7 @@ func TestAdoptingItOnARealBundle(t *testing.T) {
 	t.Parallel()
 	d := realConsumer(t)
 	d.Expect(1, "", "ref/shorthand (7 fixable)", "Next: run again with --fix")
-	for step := range strings.Lines(between(d, "README.md", "In your own repository:\n\n```sh\n", "```")) {
+	for step := range strings.Lines(codeAfter(d, "README.md", "In your own repository:\n\n```sh\n")) {
 		command, _, _ := strings.Cut(step, "#")
 		if arguments, isOurs := strings.CutPrefix(command, "wisk-lint "); isOurs && d.Run(strings.Fields(arguments)...).Code > 1 {
 			t.Fatalf("%s: %s", step, d.Run(strings.Fields(arguments)...))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
@@ -110,6 +111,9 @@ func (b *Bundle) buildIndex() *index {
 	return x
 }
 
+// ManagedFolder returns where `wisk init` installs the managed records of the bundle at root.
+func ManagedFolder(root string) string { return source.Join(root, "system") }
+
 func lastWord(name string) string { return strings.ToLower(name[strings.LastIndexAny(name, "/-")+1:]) }
 
 func (b *Bundle) untrackedRecords() []*Record {
@@ -126,14 +130,8 @@ func (b *Bundle) untrackedRecords() []*Record {
 }
 
 // Derived returns the value that build computes from a bundle, computing it once for each key.
-func Derived[T any](b *Bundle, key any, build func() T) T { return once(&b.derivedValues, key, build) }
-
-func once[T any](cache *sync.Map, key any, build func() T) T {
-	value, known := cache.Load(key)
-	if !known {
-		value, _ = cache.LoadOrStore(key, sync.OnceValue(build))
-	}
-	return value.(func() T)()
+func Derived[T any](b *Bundle, key any, build func() T) T {
+	return parallel.Once(&b.derivedValues, key, build)
 }
 
 // OfType returns the tracked, readable records of a type, in record order.
@@ -201,7 +199,7 @@ func (b *Bundle) Read(path string) *document.Document { return document.Load(b.F
 
 // Document is Read for a file that several rules may ask for: the result is kept.
 func (b *Bundle) Document(path string) *document.Document {
-	return once(&b.documents, path, func() *document.Document { return b.Read(path) })
+	return parallel.Once(&b.documents, path, func() *document.Document { return b.Read(path) })
 }
 
 // NearestID returns the id, of one of the types, that a reference was probably meant to be.
@@ -210,7 +208,7 @@ func (b *Bundle) NearestID(text string, types []string) (string, bool) {
 	const limit = 2
 	var candidates []string
 	for _, recordType := range types {
-		names := once(&b.suggestions, recordType, func() *suggest.Index {
+		names := parallel.Once(&b.suggestions, recordType, func() *suggest.Index {
 			var ids []string
 			for _, r := range b.OfType(recordType) {
 				ids = append(ids, r.ID)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // The fields of a run that make up its pin.
@@ -40,7 +40,7 @@ type PinnedSpec struct {
 func (b *Bundle) readPin(run *Record) Pin {
 	pin := Pin{Version: run.Text(PinVersion), Digest: run.Text(PinDigest)}
 	if snapshot := run.Text(PinSnapshot); snapshot != "" {
-		pin.Spec = once(&b.pinnedSpecs, snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
+		pin.Spec = parallel.Once(&b.pinnedSpecs, snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
 		pin.Sound = pin.Spec.Digest == pin.Digest && pin.Spec.Fault == "" && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
 	}
 	pin.Present = pin.Spec != nil || pin.Version != "" || pin.Digest != "" || run.Faulty(PinSnapshot)
@@ -109,6 +109,3 @@ func CompareVersions(a, b string) int {
 	parts := func(suffix string) []string { return strings.Split(strings.ReplaceAll(suffix, "-", "."), ".") }
 	return slices.CompareFunc(parts(suffixA), parts(suffixB), byNumber)
 }
-
-// ManagedFolder returns where `wisk init` installs the managed records of the bundle at root.
-func ManagedFolder(root string) string { return source.Join(root, "system") }

@@ -61,6 +61,8 @@ type check struct {
 	// first holds the first load of a bundle in each context. Later loads share its unchanged records.
 	first map[string]*loaded
 	err   error
+	// installed holds the managed records on disk, by bundle. They are the same for every side.
+	installed sync.Map
 	// background is the loading ahead, and the writing of the cache.
 	background sync.WaitGroup
 }

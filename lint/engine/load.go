@@ -201,7 +201,7 @@ func (s *side) installed(context *bundle.Context) []*bundle.Record {
 	if !context.Wisk || context.Declared.TracksSpecs || isTracked || !discover.IsWiskRoot(context.Root) {
 		return nil
 	}
-	return once(&s.check.current.listings, context.Root, func() (records []*bundle.Record) {
+	return parallel.Once(&s.check.installed, context.Root, func() (records []*bundle.Record) {
 		disk.Walk(folder, func(entry source.Entry) bool {
 			if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) {
 				file := bundle.NewFile(context, entry.Path, document.Load(disk.Read(entry)))

@@ -11,6 +11,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/config"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -92,11 +93,6 @@ func (s *side) ignoreText(root string) string {
 	return text
 }
 
-func once[T any](cache *sync.Map, key any, build func() T) T {
-	value, _ := cache.LoadOrStore(key, sync.OnceValue(build))
-	return value.(func() T)()
-}
-
 // excluder returns the test for the files of a bundle that the settings leave out.
 func (s *side) excluder(root string) func(path string) bool {
 	patterns := source.ParsePatterns(root, s.ignoreText(root))
@@ -114,7 +110,7 @@ func (s *side) documents(root string, withDotFolders bool) []source.Entry {
 		root           string
 		withDotFolders bool
 	}
-	return once(&s.listings, key{root, withDotFolders}, func() []source.Entry {
+	return parallel.Once(&s.listings, key{root, withDotFolders}, func() []source.Entry {
 		excluded := s.excluder(root)
 		managed := ""
 		if s.check.Sides.Hash == nil && discover.IsWiskRoot(root) && s.files.Is(source.Join(source.Parent(root), "manifest.json"), source.File) {
@@ -146,7 +142,7 @@ func (s *side) holdsMarkdown(root string) (found bool) {
 }
 
 func (s *side) bundle(root string) *loaded {
-	return once(&s.bundles, root, func() *loaded { return s.load(root) })
+	return parallel.Once(&s.bundles, root, func() *loaded { return s.load(root) })
 }
 
 // record returns the record of a file in any bundle of the side, or nil.
@@ -163,7 +159,7 @@ func (s *side) record(path string) *bundle.Record {
 
 // changesFrom pairs each bundle of an earlier side with its counterpart here, and each new one with an empty one.
 func (s *side) changesFrom(earlier *side) []*bundle.Change {
-	return once(&s.changes, earlier, func() []*bundle.Change {
+	return parallel.Once(&s.changes, earlier, func() []*bundle.Change {
 		oldRoots := slices.Clone(earlier.found.Roots)
 		fresh := slices.DeleteFunc(slices.Clone(s.found.Roots), func(root string) bool { return slices.Contains(oldRoots, root) })
 		if len(fresh) > 0 && len(s.check.Paths) > 0 {

@@ -1,4 +1,4 @@
-// Package parallel spreads a loop over all cores.
+// Package parallel spreads a loop over all cores, and shares work between goroutines.
 package parallel
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // absent reports whether Wisk takes a field for unset. Null in place of a list is not: it crashes the runtime.
@@ -71,11 +72,7 @@ func acceptsMapping(s *assets.Schema, v *document.Value, root *assets.Schema) bo
 var patterns sync.Map
 
 func compiledPattern(pattern string) *regexp.Regexp {
-	compiled, known := patterns.Load(pattern)
-	if !known {
-		compiled, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
-	}
-	return compiled.(*regexp.Regexp)
+	return parallel.Once(&patterns, pattern, func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func isTimestamp(text string) bool {

@@ -14,7 +14,7 @@ type descriptor int
 func open(path string) (io.ReadCloser, error) {
 	for {
 		fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0)
-		if err != syscall.EINTR { //nolint:errorlint // a bare Errno
+		if err != syscall.EINTR {
 			return descriptor(fd), err
 		}
 	}
@@ -22,7 +22,7 @@ func open(path string) (io.ReadCloser, error) {
 
 func (d descriptor) Read(into []byte) (int, error) {
 	switch count, err := syscall.Read(int(d), into); {
-	case err == syscall.EINTR: //nolint:errorlint // a bare Errno
+	case err == syscall.EINTR:
 		return 0, nil
 	case count == 0:
 		return 0, io.EOF

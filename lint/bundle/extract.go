@@ -1,0 +1,176 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+)
+
+// Facts reduces the file to what other files' rules need.
+func (f *File) Facts() Facts {
+	var stack [2048]byte
+	w := factWriter(stack[:0])
+	_, mistyped := f.IntendedType()
+	switch {
+	case IsReserved(f.Path):
+		w = w.body(f)
+	case f.Front == nil && f.Problem.Kind != document.Absent:
+		w = w.salvaged(f)
+	case f.Type == "" || mistyped:
+		w = w.body(f).salvaged(f)
+	default:
+		w = w.add(factType, f.Type).identity(f).body(f).fields(f)
+	}
+	return Facts(w)
+}
+
+type factWriter []byte
+
+func (w factWriter) add(key, text string) factWriter { return appendFact(w, key, Whole, text) }
+
+func (w factWriter) identity(f *File) factWriter {
+	if id := f.Front.Get("id"); id.Is(document.Text) && !id.Blank() {
+		w = w.add(factID, id.Text)
+	}
+	for _, column := range f.Declared.KeyColumns[f.Type] {
+		switch value := f.Front.Get(column); {
+		case value == nil || value.Kind == document.Null || value.Unset() && !f.Wisk:
+		case value.Kind == document.Text:
+			w = w.add(FactColumn+column, value.Text)
+		default:
+			w = w.add(FactColumnShape+column, value.Shape())
+		}
+	}
+	if definition := assets.Type(f.Type); definition != nil && definition.Traits.IdentifiedBy != "" && !f.Front.Get(definition.Traits.IdentifiedBy).Blank() {
+		w = w.add(factWisk, "")
+	}
+	return w
+}
+
+// salvaged keeps what can be guessed of a file that cannot be read as a record.
+func (w factWriter) salvaged(f *File) factWriter {
+	w = w.add(factBroken, "")
+	if f.Front == nil && f.Problem.Kind != document.Absent {
+		w = w.suppressions(f)
+	}
+	if !f.Wisk && f.Front == nil && f.Problem.Kind == document.Absent {
+		return w
+	}
+	fields := f.Salvage()
+	if recordType, known := suggest.NearMiss(fields["type"], assets.TypeNames()); known {
+		w = w.add(factType, recordType)
+		if recordType == fields["type"] && assets.Type(recordType).Traits.IdentifiedBy == "type" && f.BodyStart > len(source.BOM) {
+			w = w.add(factWisk, "")
+		}
+	}
+	if fields["id"] != "" {
+		w = w.add(factID, fields["id"])
+	}
+	for _, key := range []string{"run", "created_by_run"} {
+		if fields[key] != "" {
+			w = w.add(key, fields[key])
+		}
+	}
+	return w
+}
+
+func (w factWriter) suppressions(f *File) factWriter {
+	for i, rule := range f.Suppressions() {
+		w = appendFact(w, FactIgnore, i, rule.Text)
+	}
+	return w
+}
+
+// bodyIsLeaked reports whether the body is only Wisk's own heading, after frontmatter that Wisk copied there:
+// when it rewrites a file, it takes the body to start at the second "---", even one inside a value.
+func (f *File) bodyIsLeaked() bool {
+	if f.Definition == nil || !strings.Contains(f.FrontSpan.Of(f.Text), "---") {
+		return false
+	}
+	body := strings.ReplaceAll(f.Body(), "\r", "")
+	return strings.HasSuffix(body, "\n---\n\n# "+f.Type+"\n") || strings.HasSuffix(body, "\n---\n\n# Live run\n")
+}
+
+func (w factWriter) body(f *File) factWriter {
+	outline := f.Outline()
+	if f.bodyIsLeaked() {
+		outline = document.Outline{}
+	}
+	if len(outline.Anchors) > 0 {
+		w = w.add(FactAnchors, " "+strings.Join(outline.Anchors, " ")+" ")
+	}
+	if f.Definition == nil || f.Definition.Traits.Cites {
+		w = w.add(FactTitle, suggest.Fold(f.Front.Get("title").String()))
+	}
+	for _, link := range outline.Links {
+		if IsLocal(link) {
+			w = w.add(FactLink, link)
+		}
+	}
+	for _, name := range outline.Wikilinks {
+		w = w.add(FactWikilink, name)
+	}
+	for i, value := range PathFields(f.Front) {
+		w = appendFact(w, FactPath, i, value.Text)
+	}
+	if f.Front.Get("verified") != nil {
+		w = w.add(FactVerified, "")
+	}
+	if stale := f.Front.Get("stale_after"); !stale.Blank() {
+		w = w.add(FactStaleAfter, stale.Text)
+	}
+	if f.Definition != nil && f.Definition.Traits.Cites && strings.ContainsAny(f.Body(), "`[") {
+		for i, link := range f.Markdown().Links {
+			w = appendFact(w, FactCitedLink, i, link.Text)
+		}
+		for i, code := range f.Markdown().CodeSpans {
+			if !strings.ContainsAny(code.Text, "\n(") {
+				w = appendFact(w, FactCitedCode, i, code.Text)
+			}
+		}
+	}
+	return w.suppressions(f)
+}
+
+func (w factWriter) fields(f *File) factWriter {
+	if f.Definition == nil {
+		return w
+	}
+	for _, violation := range f.Violations {
+		w = w.add(factFaulty, append(slices.Clip(violation.Path), violation.Missing)[0])
+	}
+	misspelled := f.Misspellings()
+	if len(misspelled) > 0 {
+		for _, key := range f.Definition.FieldNames() {
+			if misspelled[key] != nil {
+				w = w.add(factFaulty, key).add(factMisspelled, key)
+			}
+		}
+	}
+	for i := range f.Front.Items {
+		value := &f.Front.Items[i]
+		field := f.Definition.Properties[value.Key]
+		switch {
+		case field == nil || field.Keep == assets.KeepNone || value.Key == "type" || value.Key == "id" || value.Blank():
+		case field.Keep == assets.KeepLead:
+			const lead = 40
+			text := strings.TrimSpace(value.Text)
+			w = w.add(value.Key, strings.ToValidUTF8(text[:min(len(text), lead)], ""))
+		case value.Kind == document.Text:
+			w = w.add(value.Key, value.Text)
+		case value.Kind == document.List && len(value.Items) == 0:
+			w = w.add(value.Key, emptyList)
+		case value.Kind == document.List && field.IsList():
+			for item := range value.Items {
+				if text := &value.Items[item]; text.Kind == document.Text {
+					w = appendFact(w, value.Key, item, text.Text)
+				}
+			}
+		}
+	}
+	return w
+}
