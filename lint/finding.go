@@ -75,6 +75,8 @@ type Finding struct {
 	Group string
 	// Transition is what `wisk-lint allow` records for a finding of the history rules.
 	Transition *Transition
+	// OldPath is where the record of a history finding was, so that moving it is no way out of a path's settings.
+	OldPath string
 	// AtMost, if set, caps the severity.
 	AtMost Severity
 	// Fallback marks a finding that is shown only if no other error is shown for its file.

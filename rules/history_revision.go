@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -34,18 +35,55 @@ func onRevisions(wanted func(p *lint.ChangePass, old *bundle.Record) bool, check
 func eachRevision(p *lint.ChangePass, wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) {
 	parallel.Each(len(p.Pairs), func(i int) {
 		pair := p.Pairs[i]
-		if pair.Old == nil || pair.New == nil || pair.Old.Hash == pair.New.Hash || pair.Old.Broken || !wanted(p, pair.Old) {
+		if pair.Old == nil || pair.New == nil || pair.Old.Hash == pair.New.Hash || !wanted(p, pair.Old) {
 			return
 		}
 		r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
 		r.transition = sync.OnceValue(func() *lint.Transition {
 			return &lint.Transition{Old: bundle.ContentDigest(r.before), New: bundle.ContentDigest(r.after)}
 		})
-		if r.after.Front != nil {
+		switch {
+		case r.before.Front == nil && r.after.Front == nil:
+			return
+		case r.before.Front == nil:
+			r.compareWithUnreadable(p)
+		case r.after.Front != nil:
 			r.keys = r.changedKeys(p)
 		}
 		check(p, r)
 	})
+}
+
+// stateFields are the fields that say how things came out.
+var stateFields = []string{"status", "work_status", "result_state"}
+
+// compareWithUnreadable keeps the mending of a file from covering other edits. Where --fix cannot say what
+// the file meant, only its states and its digest are compared, as far as they can be made out.
+func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
+	r.transition() // while it is still of the true old version
+	if mended := p.Mended(r.Old); mended.Front != nil {
+		r.before = mended
+		r.keys = r.changedKeys(p)
+		return
+	}
+	salvaged, fields := r.before.Salvage(), ""
+	for _, key := range append(slices.Clip(stateFields), bundle.PinDigest) {
+		now := r.after.Front.Get(key).String()
+		// Conflict markers leave two values, and either may be kept.
+		if kept := regexp.MustCompile(key + `["']?\s*[:=]\s*["']?` + regexp.QuoteMeta(strings.ToValidUTF8(now, ""))); salvaged[key] != "" && salvaged[key] != now && (now == "" || !kept.MatchString(r.before.Text)) {
+			r.keys, fields = append(r.keys, key), fields+key+": "+document.Quote(salvaged[key])+"\n"
+		}
+	}
+	r.before = document.Parse("---\n" + fields + "---\n")
+}
+
+// unreadable reports a record that no longer parses, in case the finding for that is silenced.
+func (r *revision) unreadable(p *lint.ChangePass, what, help string) {
+	if r.after.Front == nil {
+		p.Report(lint.Finding{
+			Place: lint.At(r.New, ""), OldPath: r.Old.Path, Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Fallback: true,
+		})
+	}
 }
 
 // same compares what two values say. Wisk itself respells booleans when it rewrites a file.
@@ -157,7 +195,7 @@ func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
 
 // finding reports a changed field or body, with its old and new value.
 func (r *revision) finding(key, whose, help string) lint.Finding {
-	finding := lint.Finding{Place: lint.At(r.New, key), Help: help, Transition: r.transition()}
+	finding := lint.Finding{Place: lint.At(r.New, key), OldPath: r.Old.Path, Help: help, Transition: r.transition()}
 	was, now := r.before.Front.Get(key).Canonical(), r.after.Front.Get(key).Canonical()
 	if key == body {
 		var span source.Span

@@ -21,6 +21,8 @@ func describeSealed(r *bundle.Record) string {
 		return "a closed run's " + r.Type
 	case r.Definition.Traits.Sealed:
 		return "a published " + r.Type
+	case r.Broken || r.Faulty("status"):
+		return "a published " + r.Type
 	case r.StatusIn("active", "archived", "accepted"):
 		return "an " + r.Status() + " " + r.Type
 	default:
@@ -33,7 +35,8 @@ func describeSealed(r *bundle.Record) string {
 func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) {
 	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return isPinField(r.Old.Type, key) && r.Old.Has(bundle.PinSnapshot) }))
 	return keys, len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
-		wasValidState := slices.Contains([]string{"status", "work_status", "result_state"}, key) && !r.Old.Faulty(key)
+		// A state that --fix can make out, such as "failed", is as good as a valid one.
+		wasValidState := slices.Contains(stateFields, key) && (!r.Old.Faulty(key) || !same(p.Mended(r.Old).Front.Get(key), r.before.Front.Get(key)))
 		return wasValidState || isPinField(r.Old.Type, key) && key != "run_spec" || !slices.Contains(p.OldFaults(r.Old), key) || slices.Contains(p.NewFaults(r.New), key)
 	})
 }
@@ -45,11 +48,7 @@ var _ = register(lint.Rule{
 		"A failed check turned into a pass looks valid in any one tree. Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
 	Check: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run" + orAllow
-		if r.after.Front == nil {
-			p.Report(lint.Finding{
-				Place: lint.At(r.New, ""), Value: r.transition().New, Message: describeSealed(r.Old) + " can no longer be read", Help: help, Transition: r.transition(), Fallback: true,
-			})
-		}
+		r.unreadable(p, describeSealed(r.Old), help)
 		if keys, repairs := sealedEdits(p, r); !repairs {
 			for _, key := range keys {
 				p.Report(r.finding(key, describeSealed(r.Old), help))
@@ -85,11 +84,11 @@ func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint
 func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
 	parallel.Each(len(p.Pairs), func(i int) {
 		old := p.Pairs[i].Old
-		if p.Pairs[i].New != nil || old.Broken || old.Definition == nil {
+		if p.Pairs[i].New != nil || old.Definition == nil || old.Broken && !old.HasID {
 			return
 		}
 		twin := p.New.ByID(old.ID, old.Type)
-		if twin == nil || twin.Origin != bundle.Tracked || bundle.ContentDigest(p.New.Read(twin.Path)) != bundle.ContentDigest(p.Old.Read(old.Path)) {
+		if twin == nil || twin.Origin != bundle.Tracked || !old.Broken && bundle.ContentDigest(p.New.Read(twin.Path)) != bundle.ContentDigest(p.Old.Read(old.Path)) {
 			visit(old)
 		}
 	})
@@ -103,6 +102,11 @@ var _ = register(lint.Rule{
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
 				p.Report(deletion(p, old, fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID)), "restore the file"+orAllow))
+			}
+		})
+		eachRevision(p, isOfType(bundle.Handoff), func(p *lint.ChangePass, r *revision) {
+			if !p.Old.Sealed(r.Old) {
+				r.unreadable(p, "an active Handoff", "restore the file"+orAllow)
 			}
 		})
 	}),
@@ -123,7 +127,11 @@ var _ = register(lint.Rule{
 				continue
 			}
 			// One that named no run before is being repaired, not added.
-			if was := p.Previous(run); was != nil && was.StatusIn("closed") && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
+			wasClosed := slices.ContainsFunc(p.New.WithID(run.ID), func(twin *bundle.Record) bool {
+				was := p.Previous(twin)
+				return was != nil && was.Type == bundle.LoopRun && was.Origin == bundle.Tracked && p.Old.Sealed(was)
+			})
+			if wasClosed && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
 				finding := lint.Finding{
 					Place: lint.At(r, "run"), Message: fmt.Sprintf("this %s was added to run %s after that was closed", r.Type, quote(run.Name())),
 					Help:       "record it in a new run" + orAllow,
@@ -143,7 +151,7 @@ var _ = register(lint.Rule{
 	Check: lint.OnChange(func(p *lint.ChangePass) {
 		const help = "add a new record in place of changing this one" + orAllow
 		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
-			return (old.IsComponent() || old.Type == bundle.Handoff && old.Definition != nil) && !p.Old.Sealed(old)
+			return (old.IsComponent() || old.Type == bundle.Handoff && old.Definition != nil) && !old.Broken && !p.Old.Sealed(old)
 		}
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.IsComponent() && isOpen(p, old) {

@@ -23,6 +23,9 @@ var _ = register(lint.Rule{
 	Summary: "A run's pin or its `run_spec` changed or went, whether the run is open or closed.",
 	Reason:  "A snapshot that is swapped along with its digest passes every check of one tree. A run keeps the contract that it started under.",
 	Check: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
+		if r.Old.Has(bundle.PinSnapshot) && !p.Old.Sealed(r.Old) {
+			r.unreadable(p, "a pinned run", "restore the file"+orAllow)
+		}
 		if !r.Old.Has(bundle.PinSnapshot) && (p.Old.Sealed(r.Old) || slices.Contains(p.OldFaults(r.Old), "run_spec")) {
 			return // it had no pin, so this is an ordinary edit or repair
 		}
@@ -44,7 +47,7 @@ var _ = register(lint.Rule{
 	Check: lint.OnChange(func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
-			if r != nil && r.Type == bundle.LoopRun && r.Definition != nil && !r.Broken && p.Adds(r) && !slices.ContainsFunc(pinFields, func(key string) bool { return r.Has(key) || r.Faulty(key) }) {
+			if r != nil && r.Type == bundle.LoopRun && r.Definition != nil && !r.Broken && p.Adds(r) && !slices.ContainsFunc(pinFields, func(key string) bool { return r.Has(key) || r.Malformed(key) }) {
 				p.Report(lint.Finding{
 					Place: lint.At(r, ""), Message: "the new run " + quote(r.ID) + " has no pin", Help: "start runs with `wisk start`" + orAllow,
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
@@ -61,7 +64,7 @@ var _ = register(lint.Rule{
 	Check: onRevisions(isOfType(bundle.RunSpec), func(p *lint.ChangePass, r *revision) {
 		was, now := p.Old.Effective(r.Old, true)[0].Version, p.New.Effective(r.New, true)[0].Version
 		key, order := "version", bundle.CompareVersions(now, was)
-		if order > 0 || r.New.Broken || now == "" {
+		if order > 0 || r.New.Broken || r.Old.Broken || now == "" {
 			return
 		}
 		if order == 0 {

@@ -61,7 +61,7 @@ var _ = register(lint.Rule{
 // completeCitation matches what can only be meant as one whole id or path: no wildcard, ellipsis or placeholder.
 var completeCitation = sync.OnceValue(func() *regexp.Regexp {
 	const name, stamp = `[A-Za-z0-9]+([-_][A-Za-z0-9]+)*`, `\d{8}T\d{6}Z-`
-	return regexp.MustCompile(`^(runs/` + stamp + name + `|handoffs/` + name + `|([\w.-]*/)*(experiences/)(runs|handoffs|records)/` + name + `\.md|([\w.-]*/)*experiences/runs/` + stamp + name + `)$`)
+	return regexp.MustCompile(`^(runs/` + stamp + name + `(\.md)?|handoffs/` + name + `|([\w.-]*/)*experiences/((handoffs|records)/` + name + `(\.md)?|runs/(` + name + `\.md|` + stamp + name + `)))$`)
 })
 
 var _ = register(lint.Rule{

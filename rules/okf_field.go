@@ -187,7 +187,7 @@ func (c fieldChecker) footnotes() {
 	})
 	for _, mark := range marks {
 		label := mark.Text
-		if known[strings.ToLower(label)] || !footnoteLabel().MatchString(label) {
+		if known[strings.ToLower(label)] || !footnoteLabel().MatchString(label) || slices.ContainsFunc([]string{"a-z", "A-Z", "0-9"}, func(r string) bool { return strings.HasPrefix(label, r) }) {
 			continue
 		}
 		if defined(); !known[strings.ToLower(label)] && c.Markdown().InProse(mark.Span.Start) {

@@ -149,17 +149,16 @@ var _ = register(lint.Rule{
 func drift(b *bundle.Bundle, spec *bundle.Record, pin *bundle.PinnedSpec, withTrackedParents bool) string {
 	difference := ""
 	for _, release := range b.Releases(spec) {
-		if release.HasFaults() {
-			return "" // what it asks for is not known
-		}
 		for _, contract := range b.Effective(release, withTrackedParents) {
 			switch {
 			case contract.Version == pin.Version && (pin.Version != "" || withTrackedParents):
 				if difference = shortfall(&pin.Contract, &contract); difference == "" {
 					return ""
 				}
-			case release.Origin == bundle.Tracked && (release.Has("version") || withTrackedParents) && bundle.CompareVersions(pin.Version, contract.Version) > 0:
+			case release.Origin == bundle.Tracked && contract.Version != "" && (release.Has("version") || withTrackedParents) && bundle.CompareVersions(pin.Version, contract.Version) > 0:
 				difference = "is of a later version than the tracked RunSpec, " + quote(contract.Version)
+			case pin.Version == "" && contract.Version != "" && withTrackedParents:
+				difference = "has no version, though the RunSpec has"
 			case release.Origin == bundle.Tracked && bundle.CompareVersions(pin.Version, contract.Version) == 0 && pin.Version != "":
 				difference = shortfall(&pin.Contract, &contract) // "1.0" for "1.0.0" is no way around
 			}

@@ -198,7 +198,7 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "ref/not-canonical", Severity: lint.Error,
-	Summary: "`run`, `created_by_run` or a Handoff's `goals` gives a path, a link or a bare slug in place of the id.",
+	Summary: "`run`, or a Handoff's `created_by_run`, `goals` or `target_session_type`, gives a path, a link or a bare slug in place of the id.",
 	Reason:  "Wisk matches these fields by exact id, so it does not see that the records belong together.",
 	Fix:     "Writes the id.",
 	Check: lint.OnWisk(func(p *lint.BundlePass) {

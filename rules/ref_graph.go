@@ -67,8 +67,11 @@ func unlisted(b *bundle.Bundle, run *bundle.Run, key string) (parts []*bundle.Re
 			parts = append(parts, part)
 		}
 	}
-	if parts == nil || run.Faulty(key) || key == "outcome" && run.Has(key) {
+	if parts == nil || run.Faulty(key) {
 		return nil
+	}
+	if key == "outcome" && b.RunOf(b.Follow(run.Record, key)) == run {
+		return nil // a second outcome has its own finding
 	}
 	listed := map[string]bool{}
 	for fact := range run.Each(key) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
@@ -25,6 +26,13 @@ func isPinField(recordType, key string) bool {
 func renameFix(p *lint.FilePass, field *document.Value, key string) func(*document.Document) []source.Edit {
 	// A value that the field would refuse shows that the key may be meant as another one. A lone item is mended next.
 	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && (field.Kind != document.Text || !p.Definition.Properties[key].IsList()) {
+		return nil
+	}
+	// Nor would it do to turn a remark into a reference that names nothing.
+	looksLikeID := func(item document.Value) bool {
+		return strings.Contains(item.Text, "/") && !strings.Contains(item.Text, " ")
+	}
+	if p.Definition.Properties[key].Reference != nil && !slices.Contains(p.Definition.Required, key) && slices.ContainsFunc(field.Each(), func(item document.Value) bool { return !looksLikeID(item) }) {
 		return nil
 	}
 	return lint.Edits(p.Rename(field, key))
@@ -86,7 +94,7 @@ var _ = register(lint.Rule{
 				finding.Message, finding.Help = key+" is empty", "give it at least one item"
 			case field.IsList():
 				finding.Message, finding.Help = finding.Message+", not a list", "write it as `[a, b]`, or as `[]` for none"
-				if !strings.ContainsAny(value.Text, ",[") || field.Reference != nil {
+				if isOneItem(field, value.Text) {
 					finding.Fix = lint.Edits(p.Enlist(value))
 				}
 			default:
@@ -98,8 +106,23 @@ var _ = register(lint.Rule{
 	}),
 })
 
+// isOneItem reports whether text in place of a list is plainly not meant as several items. Joined ids are split next.
+func isOneItem(field *assets.Schema, text string) bool {
+	switch {
+	case strings.ContainsAny(strings.TrimSpace(text), "\n") || strings.HasPrefix(text, "-"):
+		return false
+	case field.Reference != nil:
+		return true
+	default:
+		return !strings.ContainsAny(text, ",[") && (field.Keep == assets.KeepNone || !strings.Contains(text, " "))
+	}
+}
+
 // obviousChoice returns the choice that a value is an inflection or a slip of.
 func obviousChoice(text string, choices []string) (string, bool) {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsSpace(r) && r != '_' && r != '-' }) {
+		return "", false // "!pass" and "pass?" mean something else
+	}
 	folded := suggest.Fold(text)
 	for _, choice := range choices {
 		stem := suggest.Fold(choice)

@@ -149,6 +149,8 @@ func TestUnreadableFrontmatterNamesItsCauseAndLine(t *testing.T) {
 		{"---\rtype: A\r---\r", "1:1", "CR alone"},
 		{"+++\ntype = \"A\"\n+++\n", "1:1", "TOML"},
 		{"{\n\"type\": \"A\"\n}\n\nBody", "1:1", "JSON"},
+		{"---\ntype: A\na:\n  - [run](b.md)\n---\n", "4:5", "Markdown link"},
+		{"---\ntype: A\n\n# Title\n\nSome prose.\n\nMore.\n---\n", "6:1", "closing `---`"},
 		{"---\ntype:A\n---\n", "2:6", "no space"},
 		{"---\ntype:\u00a0A\nid: b\n---\n", "2:6", "U+00A0"},
 		{"---\ntype: A\nid:\u00a0b\nc: d\n---\n", "3:4", "U+00A0"},

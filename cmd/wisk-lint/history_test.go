@@ -50,6 +50,27 @@ func TestHistoryEdits(t *testing.T) {
 		{"a dropped pin", "history/pin-changed", nil, func(d dir) { d.Set(secondRun, "-run_spec_version", "-run_spec_digest", "-run_spec_snapshot") }},
 		{"a version that goes down", "history/spec-version", nil, func(d dir) { d.Set(specFile, "version: 0.9.0") }},
 		{"a reordered contract", "", nil, func(d dir) { d.Set(specFile, "allowed_result_states: [partial, success]", "title: Other") }},
+		{"a mended check is turned into a pass", "history/rewritten", func(d dir) { d.Set(firstCheck, "procedure: a: b", "status: fail") }, func(d dir) { d.Set(firstCheck, `procedure: "a: b"`, "status: pass") }},
+		{"a check that --fix cannot mend is", "history/rewritten", func(d dir) { d.Set(firstCheck, "procedure: [", "status: fail") }, func(d dir) { d.Set(firstCheck, "procedure: a", "status: pass") }},
+		{"that check is only mended", "", func(d dir) { d.Set(firstCheck, "procedure: [") }, func(d dir) { d.Set(firstCheck, "procedure: a") }},
+		{"a missing type is restored", "history/repaired", func(d dir) { d.Set(firstCheck, "type: Runcheck") }, func(d dir) { d.Set(firstCheck, "type: RunCheck") }},
+		{"an unreadable record goes", "history/deleted ref/unresolved", func(d dir) { d.Set(firstEvidence, "a: [") }, func(d dir) { d.Remove(firstEvidence) }},
+		{"a part of an unreadable run", "history/rewritten", func(d dir) { d.Set(secondRun, "a: [") }, func(d dir) { d.Set(secondCheck, "result: other") }},
+		{"a part of a run that is Closed", "history/rewritten", func(d dir) { d.Set(secondRun, "status: Closed") }, func(d dir) { d.Set(secondCheck, "result: other") }},
+		{"failed becomes pass", "history/rewritten", func(d dir) { d.Set(firstCheck, "status: failed") }, func(d dir) { d.Set(firstCheck, "status: pass") }},
+		{"a late check in another file's place", "history/late-record", func(d dir) { d.Write("knowledge/n.md", record("type: Note")) }, func(d dir) {
+			d.Write("knowledge/n.md", d.Read(secondCheck)).Set("knowledge/n.md", "id: late")
+		}},
+		{"a late check behind an open copy of its run", "history/late-record ref/duplicate-id", func(d dir) { d.Write(configFile, "rules: {run/*: off, lineage/*: off}") }, func(d dir) {
+			d.Write("knowledge/a.md", d.Read(secondRun)).Set("knowledge/a.md", "status: in_progress").Write("knowledge/n.md", d.Read(secondCheck)).Set("knowledge/n.md", "id: late")
+		}},
+		{"a record becomes a log", "history/deleted okf/log ref/unresolved", nil, func(d dir) { d.Move(firstEvidence, "knowledge/runs/log.md") }},
+		{"an unpinned run with a near miss of a pin", "history/unpinned schema/misspelled-field", nil, func(d dir) {
+			d.Write("knowledge/a.md", d.Read(secondRun)).Set("knowledge/a.md", "id: a", "status: scaffold", "-run_spec_version", "-run_spec_digest", "-run_spec_snapshot", "run_spec_versions: 1")
+		}},
+		{"a move into a folder with other settings", "history/rewritten", func(d dir) { d.Write(configFile, "overrides: [{paths: [old], rules: {history/*: off}, reason: x}]") }, func(d dir) {
+			d.Set(firstCheck, "result: other").Move(firstCheck, "knowledge/old/check.md")
+		}},
 		{"a copy of a record goes", "", func(d dir) { d.Write("knowledge/copy.md", d.Read(firstCheck)) }, func(d dir) { d.Remove("knowledge/copy.md") }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -99,6 +120,30 @@ func TestAChangeCannotLoosenItsOwnGate(t *testing.T) {
 	d = linttest.Example(t)
 	d.Write(configFile, "rules: {history/rewritten: off}").Commit()
 	d.Set(firstCheck, "result: other").Stage().Want("", "--staged")
+}
+
+func TestANewRunCannotHideItsPin(t *testing.T) {
+	t.Parallel()
+	for _, hide := range []func(*linttest.Dir){
+		func(d *linttest.Dir) { d.Write(configFile, "bundles: [{path: knowledge, kind: okf}]") },
+		func(d *linttest.Dir) { d.Write("knowledge/.okfignore", "new.md").Move("knowledge", ".wisk/knowledge") },
+	} {
+		d := linttest.Example(t)
+		hide(d.Write("knowledge/new.md", d.Read(secondRun)).Set("knowledge/new.md", "id: new", "status: scaffold", "run_spec_version: 2"))
+		d.Stage().Want("history/gate-loosened pin/version", "--staged")
+	}
+	d := linttest.Example(t)
+	d.Write("knowledge/new.md", d.Read(secondRun)).Set("knowledge/new.md", "id: new", "status: scaffold").Commit()
+	d.Set("knowledge/new.md", "-run_spec_snapshot", "title: a: b", "# wisk-lint: ignore okf/frontmatter -- mine").Stage().Want("history/gate-loosened history/pin-changed", "--staged")
+}
+
+func TestAPathIsNoWayAroundHistory(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t).Set(firstCheck, "result: other").Move(firstCheck, "knowledge/wiki/check.md").Stage()
+	d.Want("history/rewritten", "--staged", "knowledge/runs")
+	d.Move("knowledge", "elsewhere").OK(os.Symlink("elsewhere", d.Join("knowledge")))
+	d.Stage().Want("history/rewritten", "--staged", "knowledge")
+	d.With("WISK_PATH=knowledge").Want("history/rewritten", "--staged")
 }
 
 // withRuns returns a repository whose last run has left an active Handoff.
@@ -226,7 +271,15 @@ func TestAllow(t *testing.T) {
 			allowed(d)
 			d.Commit()
 			d.Want("")
+			d.Move("knowledge", ".wisk/knowledge").Stage().Want("", "--staged")
 		}
+	})
+	t.Run("what is already committed", func(t *testing.T) {
+		d := linttest.Example(t).Clone().Set(firstCheck, "result: 40 passed")
+		d.Commit()
+		d.Expect(0, "allow --base origin/main --reason deliberate")
+		d.Stage().Want("", "--staged")
+		d.Expect(0, "--base origin/main", "allowed: deliberate")
 	})
 	t.Run("a correction is bound to its content", func(t *testing.T) {
 		d := linttest.Example(t).Set(firstCheck, "result: 40 passed")

@@ -90,6 +90,14 @@ func TestNoFalseAlarms(t *testing.T) {
 		{"an unknown version of a managed RunSpec", "ref/unknown-managed", func(d dir) {
 			repin(d, "repair", "work", "1.0.0", "7.0.0").Set(secondRun, "run_spec: run-specs/work", "run_spec_version: 7.0.0")
 		}},
+		{"a near miss in the RunSpec hides no forgery", "pin/drift schema/misspelled-field", func(d dir) { repin(d, `["tests"]`, "[]").Set(specFile, "completion_note: x") }},
+		{"a near miss hides no failed check", "run/check-failed schema/misspelled-field", func(d dir) { d.Set(secondCheck, "status: fail").Replace(secondCheck, "observed_at", "observedAt") }},
+		{"another run's outcome", "ref/run-list", func(d dir) { d.Set(firstRun, "outcome: run-outcomes/20260106t090000z-resume/final") }},
+		{"a session type by its path", "ref/not-canonical", func(d dir) { d.Set(handoffFile, "target_session_type: system/canonical/session-types/wiki") }},
+		{"citations without an extension", "lineage/broken-citation lineage/broken-citation", func(d dir) { d.SetBody(skillFile, "`experiences/records/gone` `runs/20260101T000000Z-gone.md`") }},
+		{"prose, a DOI, a managed folder, an HTML heading", "", func(d dir) {
+			d.Set(skillFile, "derived_from: [doi:10.1/2]").SetBody(skillFile, "<h2>Plain html</h2>\n\n## ![i](/wiki) Pic\n\nDrop [^a-z0-9]. [a](../system/canonical/) [b](#plain-html) [c](#-pic)")
+		}},
 		{"somebody else's Handoff", "", func(d dir) {
 			d.Remove("knowledge").Write("knowledge/h.md", record("type: Handoff", "status: open")).Write("knowledge/e.md", record("type: Experience"))
 		}},
@@ -117,6 +125,7 @@ func TestOneFaultIsOneFinding(t *testing.T) {
 		{"a check without a run", "schema/required", func(d dir) { d.Set(firstCheck, "-run") }},
 		{"a check of a mistyped run", "ref/unresolved", func(d dir) { d.Set(firstCheck, "run: "+firstRunID+"x") }},
 		{"a Handoff of a mistyped run", "ref/unresolved", func(d dir) { d.Set(handoffFile, "created_by_run: "+firstRunID+"x") }},
+		{"a mistyped goal", "ref/unresolved", func(d dir) { d.Set(handoffFile, "goals: ["+firstGoalID+"x]") }},
 		{"a goal given by its slug", "ref/not-canonical", func(d dir) { d.Set(handoffFile, "goals: [dates]") }},
 		{"a run without its RunSpec", "schema/required", func(d dir) { d.Set(firstRun, "-run_spec") }},
 		{"a missing run", "ref/unresolved", func(d dir) { d.Remove(firstRun) }},

@@ -175,6 +175,17 @@ func TestFixChangesOnlyTheFault(t *testing.T) {
 			t.Errorf("%q became %q, with mode %v", before, got, info.Mode())
 		}
 	}
+	for _, unsafe := range [][2]string{
+		{specFile, "skills: many"}, {specFile, "required_check_kinds: tests lint"}, {firstCheck, `status: "!pass"`}, {wikiFile, "tags:\n  -a\n  -b"},
+		{wikiFile, "status: >- # why\n  Draft"}, {wikiFile, "generated: by: human:a"}, {wikiFile, "tags:\n  - a: b: c"},
+	} {
+		before := d.Read(unsafe[0])
+		spoiled := d.Set(unsafe[0], unsafe[1]).Read(unsafe[0])
+		if d.Run("--fix"); d.Read(unsafe[0]) != spoiled {
+			t.Errorf("%q was guessed at:\n%s", unsafe[1], d.Read(unsafe[0]))
+		}
+		d.Write(unsafe[0], before)
+	}
 	pin := d.Replace(firstRun, "run_spec_digest", "run_spec_digst").Read(firstRun)
 	if d.Expect(1, "--fix", "pin/incomplete"); d.Read(firstRun) != pin {
 		t.Error("a pin was edited")

@@ -169,11 +169,11 @@ func (b *Baseline) Allows() func(*lint.Finding) string {
 	}
 }
 
-// Tombstones returns the records of a bundle whose deletion was allowed.
-func (b *Baseline) Tombstones(root string) []bundle.Tombstone {
+// Tombstones returns the records whose deletion was allowed.
+func (b *Baseline) Tombstones() []bundle.Tombstone {
 	var tombstones []bundle.Tombstone
 	for _, a := range b.Allowed {
-		if recordType, id, named := strings.Cut(a.Record, " "); named && a.New == "" && source.Within(a.Path, root) && bundle.IsMarkdown(a.Path) {
+		if recordType, id, named := strings.Cut(a.Record, " "); named && a.New == "" && bundle.IsMarkdown(a.Path) {
 			tombstones = append(tombstones, bundle.Tombstone{Path: a.Path, Type: recordType, ID: id, CreatedByRun: a.CreatedByRun})
 		}
 	}

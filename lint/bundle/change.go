@@ -54,7 +54,7 @@ func NewChange(before, after *Bundle) *Change {
 		paired := map[*Record]bool{}
 		come = slices.DeleteFunc(come, func(now *Record) bool {
 			k := key(after, now)
-			if k == "" || len(waiting[k]) == 0 {
+			if k == "" || len(waiting[k]) == 0 || c.replaces(now, waiting[k][0]) {
 				return false
 			}
 			was := waiting[k][0]
@@ -75,6 +75,16 @@ func NewChange(before, after *Bundle) *Change {
 		c.previous[pair.New] = pair.Old
 	}
 	return c
+}
+
+// replaces reports whether a file is plainly not a new version of a Wisk record, or of what was in its place.
+// A sealed record stays paired, so that the finding shows what became of it.
+func (c *Change) replaces(now, was *Record) bool {
+	if was.Definition == nil && now.Definition == nil {
+		return false
+	}
+	isOther := !was.Broken && !now.Broken && (was.Type != now.Type || was.HasID && now.HasID && was.ID != now.ID)
+	return IsReserved(now.Path) != IsReserved(was.Path) || isOther && !c.Old.Sealed(was)
 }
 
 // pairEditedMoves pairs documents without an id that kept their file name, if only one on each side has it.

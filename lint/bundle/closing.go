@@ -56,7 +56,7 @@ func (r *Run) FailedChecks(contract *Contract) []*Record {
 		}
 		checks := r.Checks(required.Kind)
 		firstFailed := slices.IndexFunc(checks, Failed)
-		if firstFailed < 0 || slices.ContainsFunc(checks, func(c *Record) bool { return c.Faulty("observed_at") }) {
+		if firstFailed < 0 || len(checks) > 1 && slices.ContainsFunc(checks, func(c *Record) bool { return c.Malformed("observed_at") }) {
 			continue
 		}
 		var standing *Record
@@ -113,6 +113,8 @@ func (b *Bundle) DroppedGoals(run *Run) []*Record {
 		for fact := range handoff.Each("goals") {
 			if goal := b.Resolve(handoff, fact).Target; goal != nil {
 				listed[goal.ID] = true
+			} else if id, near := b.NearestID(fact.Text, []string{RunGoal}); near {
+				listed[id] = true // mistyped, which has its own finding
 			}
 		}
 	}

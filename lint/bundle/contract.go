@@ -3,6 +3,7 @@ package bundle
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wisk-lint/wisk-lint/assets"
@@ -100,7 +101,9 @@ func inherit(chain []*Record) Contract {
 			if key == AllowedStates && spec.Has(key) {
 				texts = nil
 			}
-			texts = append(texts, spec.Texts(key)...)
+			if !spec.Malformed(key) || !strings.ContainsAny(spec.Text(key), ", ") { // several kinds in one string are anybody's guess
+				texts = append(texts, spec.Texts(key)...)
+			}
 		}
 		return texts
 	})

@@ -70,6 +70,7 @@ func (w factWriter) salvaged(f *File) factWriter {
 	if fields["id"] != "" {
 		w = w.add(factID, fields["id"])
 	}
+	w = w.add(factGuessedStatus, fields["status"])
 	for _, key := range []string{"run", "created_by_run"} {
 		if fields[key] != "" {
 			w = w.add(key, fields[key])
@@ -144,6 +145,9 @@ func (w factWriter) fields(f *File) factWriter {
 		w = w.add(factFaulty, append(slices.Clip(violation.Path), violation.Missing)[0])
 	}
 	misspelled := f.Misspellings()
+	if status := misspelled["status"]; status != nil {
+		w = w.add(factGuessedStatus, status.Text)
+	}
 	if len(misspelled) > 0 {
 		for _, key := range f.Definition.FieldNames() {
 			if misspelled[key] != nil {

@@ -29,6 +29,8 @@ const (
 	// factFaulty names a field that breaks its schema.
 	factFaulty     = "#faulty"
 	factMisspelled = "#misspelled"
+	// factGuessedStatus is what looks like the status of a record in which that cannot be read.
+	factGuessedStatus = "#status"
 	// factWisk marks a record that only Wisk defines.
 	factWisk = "#wisk"
 
@@ -160,9 +162,6 @@ func (f Facts) Faulty(key string) bool { return f.Holds(factFaulty, key) }
 func (f Facts) SurelyHasAnchor(anchor string) bool {
 	return !strings.Contains(anchor, " ") && strings.Contains(f.Text(FactAnchors), " "+anchor+" ")
 }
-
-// HasFaults reports whether any field breaks its schema.
-func (f Facts) HasFaults() bool { return f.Has(factFaulty) }
 
 // Malformed is Faulty for the fields that are there. A misspelled key is only a warning, so what follows from its absence still counts.
 func (f Facts) Malformed(key string) bool { return f.Faulty(key) && !f.Holds(factMisspelled, key) }

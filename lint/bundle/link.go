@@ -48,9 +48,22 @@ func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exi
 	}
 	for _, target := range targets {
 		isManaged := b.Wisk && !b.Declared.TracksSpecs && source.Within(target, b.Declared.SpecsFolder) && source.Base(b.Root) == "knowledge" && strings.HasPrefix(source.Base(source.Parent(b.Root)), ".")
-		if isManaged || b.index().untracked[target] != nil {
+		if isManaged || b.index().untracked[target] != nil || b.holdsUntracked(target) {
 			return target, true
 		}
 	}
 	return targets[0], false
+}
+
+// holdsUntracked reports whether a path is one of the folders that `wisk init` makes for managed records.
+func (b *Bundle) holdsUntracked(dir string) bool {
+	if !source.Within(dir, ManagedFolder(b.Root)) {
+		return false
+	}
+	for path := range b.index().untracked {
+		if source.Within(path, dir) {
+			return true
+		}
+	}
+	return false
 }

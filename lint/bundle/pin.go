@@ -43,7 +43,7 @@ func (b *Bundle) readPin(run *Record) Pin {
 		pin.Spec = parallel.Once(&b.pinnedSpecs, snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
 		pin.Sound = pin.Spec.Digest == pin.Digest && pin.Spec.Fault == "" && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
 	}
-	pin.Present = pin.Spec != nil || pin.Version != "" || pin.Digest != "" || run.Faulty(PinSnapshot)
+	pin.Present = pin.Spec != nil || pin.Version != "" || pin.Digest != "" || run.Malformed(PinSnapshot)
 	return pin
 }
 

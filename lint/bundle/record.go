@@ -79,7 +79,7 @@ func NewRecord(c *Context, file source.Entry, facts Facts) Record {
 			r.Broken = true
 		case factWisk:
 			r.IsWiskOnly = true
-		case factFaulty, factMisspelled, FactAnchors, FactTitle:
+		case factFaulty, factGuessedStatus, factMisspelled, FactAnchors, FactTitle:
 		default:
 			r.HasBodyFacts = true
 		}

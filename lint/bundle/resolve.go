@@ -59,7 +59,7 @@ func (b *Bundle) Resolve(from *Record, fact Fact) Reference {
 	}
 	if ref.Target = b.namelessFile(fact.Text, ref.To); ref.Target != nil {
 		ref.Form = ByID
-	} else if ref.Match == assets.MatchLineage && strings.Contains(linkDestination(fact.Text), "://") {
+	} else if ref.Match == assets.MatchLineage && isURL(linkDestination(fact.Text)) {
 		ref.Form = External
 	} else if ref.Target = b.bySlug(&ref); ref.Target != nil {
 		ref.Form = BySlug
@@ -166,6 +166,11 @@ func (b *Bundle) Find(from *Record, text string, types ...string) (*Record, Form
 		return r, ByLink
 	}
 	return nil, Unresolved
+}
+
+func isURL(text string) bool {
+	scheme, _, _ := strings.Cut(text, ":")
+	return strings.Contains(text, "://") || scheme != text && slices.Contains([]string{"doi", "urn", "mailto", "arxiv"}, strings.ToLower(scheme))
 }
 
 // linkDestination returns the destination of "[text](destination)", and any other text as it is.

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
 
 // Run is a LoopRun with what belongs to it.
@@ -166,16 +168,23 @@ func (r *Run) Unsure(recordType string) bool {
 	return slices.Contains(r.unsure, recordType) || slices.Contains(r.unsure, "")
 }
 
-// Sealed reports whether a record has reached the state after which it must not change.
+// Sealed reports whether a record has reached the state after which it must not change. A small fault in it, or in its run, does not unseal it.
 func (b *Bundle) Sealed(r *Record) bool {
-	if r.Definition == nil || r.Broken {
+	if r.IsComponent() {
+		r = b.owner(r)
+	}
+	if r == nil || r.Definition == nil {
 		return false
 	}
-	if r.IsComponent() {
-		run := b.owner(r)
-		return run != nil && run.StatusIn("closed")
+	traits := &r.Definition.Traits
+	if traits.Sealed || r.StatusIn(traits.SealedWhen...) {
+		return true
 	}
-	return r.Definition.Traits.Sealed || r.StatusIn(r.Definition.Traits.SealedWhen...)
+	if !r.Broken && !r.Faulty("status") {
+		return false
+	}
+	_, meant := suggest.NearMiss(cmp.Or(r.Status(), r.Text(factGuessedStatus)), traits.SealedWhen)
+	return meant || r.Type == LoopRun && (r.Has("outcome") || r.Has("finished_at"))
 }
 
 var guideNames = []string{"README", "AGENTS", "CLAUDE", "LICENSE", "CONTRIBUTING", "CHANGELOG"}

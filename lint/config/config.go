@@ -90,6 +90,14 @@ func Apply(levels []Level, rule *lint.Rule, fallback lint.Severity) lint.Severit
 	return fallback
 }
 
+// Roots returns the paths of the bundles.
+func (c *Config) Roots() (roots []string) {
+	for _, b := range c.Bundles {
+		roots = append(roots, b.Path)
+	}
+	return roots
+}
+
 // Bundle returns the entry for a bundle's root, or one with the defaults.
 func (c *Config) Bundle(root string) Bundle {
 	if at := slices.IndexFunc(c.Bundles, func(b Bundle) bool { return b.Path == root }); at >= 0 {

@@ -184,6 +184,8 @@ var htmlAnchor = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
 })
 
+var htmlHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<h[1-6][^>]*>([^<]+)</h`) })
+
 // Anchors returns the fragments that lead somewhere on GitHub, in lower case.
 func (d *Document) Anchors() []string {
 	var anchors []string
@@ -197,10 +199,16 @@ func (d *Document) Anchors() []string {
 		}
 		uses[slug] = 0
 		anchors = append(anchors, slug)
+		if written := heading.Span.Of(d.Text); strings.Contains(written, "![") || strings.Contains(written, "<") {
+			anchors = append(anchors, "-"+slug, slug+"-") // the space beside an image stays in GitHub's slug
+		}
 	}
 	for _, span := range d.Markdown().HTML {
 		for _, match := range htmlAnchor().FindAllStringSubmatch(span.Of(d.Text), -1) {
 			anchors = append(anchors, strings.ToLower(html.UnescapeString(match[1]+match[2]+match[3])))
+		}
+		for _, match := range htmlHeading().FindAllStringSubmatch(span.Of(d.Text), -1) {
+			anchors = append(anchors, Slug(strings.TrimSpace(html.UnescapeString(match[1]))))
 		}
 	}
 	return anchors

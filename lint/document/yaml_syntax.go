@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -69,6 +70,9 @@ func (c *converter) syntaxProblem(err error) *Problem {
 		}
 	}
 	problem := &Problem{Span: c.line(failing), Message: "invalid YAML: " + c.shield.restore(reason, false), Help: "check the indentation and the quotes of this line"}
+	if opening > 1 && c.line(opening-1).Of(c.text) == "" && !strings.Contains(c.line(opening).Of(c.text), ":") {
+		problem.Help = "if the body starts before this line, the frontmatter's closing `---` is missing"
+	}
 	if strings.Contains(reason, "escape") || strings.Contains(reason, "hexdecimal") {
 		problem.Help = `between double quotes, write a backslash as \\`
 	}
@@ -105,6 +109,8 @@ func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
 		} else if end < len(value) && skipBlank(value, end) < len(value) {
 			return &Problem{Span: span, Message: "text follows the closing quote of this value", Help: `put the whole value in double quotes, and write \" for the quotes inside it`}
 		}
+	case first == '[' && strings.Contains(value, "](") && !strings.Contains(value, `"`):
+		return &Problem{Span: span, Message: "a Markdown link needs quotes, or YAML reads its brackets as a list", Help: "put the link in quotes"}
 	case first == '[' || first == '{':
 		if leftOpen && strings.Count(value, "[")+strings.Count(value, "{") > strings.Count(value, "]")+strings.Count(value, "}") && len(value) > 1 {
 			return &Problem{Span: span, Message: fmt.Sprintf("the `%c` that opens this value is never closed", first), Help: "close it, or put the value in quotes"}
@@ -138,7 +144,10 @@ func (c *converter) colonProblem(line, span source.Span) *Problem {
 	indent := func(at int) int { return len(c.text[at:]) - len(strings.TrimLeft(c.text[at:], " ")) }
 	_, next := cutLine(c.text, line.End)
 	// With " #" or a continuation line, only the author knows where the value ends.
-	if !strings.Contains(value, " #") && indent(next) <= indent(line.Start)+strings.Count(c.text[line.Start:span.Start], "- ")*2 {
+	// In a list item, or under one of OKF's mappings, the colon may well be meant as a key's.
+	key := strings.TrimSpace(c.text[line.Start:span.Start])
+	mayBeKey := strings.HasPrefix(key, "-") || slices.Contains([]string{"generated:", "verified:", "sources:", "executor:", "attester:", "parameters:", "usage_window:", "metrics:"}, key)
+	if !strings.Contains(value, " #") && indent(next) <= indent(line.Start) && !mayBeKey {
 		problem.Fix = []source.Edit{{Span: span, Text: Quote(value)}}
 	}
 	return problem

@@ -113,15 +113,16 @@ func Run(request Request) (*Outcome, error) {
 	standing := c.standing(withBundles)
 	var history []lint.Finding
 	if outcome.IsChange {
-		history = c.historyFindings(withBundles)
-		standing = append(standing, c.gateFindings(history)...)
+		var ofBranch []lint.Finding
+		history, ofBranch = c.historyFindings(withBundles)
+		standing = append(standing, c.gateFindings(ofBranch)...)
 	}
 	all := c.settle(c.current, slices.Concat(standing, history), c.Rules)
 	reported := all.findings
 	if outcome.IsChange && !c.All {
 		reported = c.onlyNew(reported)
 	}
-	reported = slices.DeleteFunc(slices.Clone(reported), func(f tracked) bool { return !c.isRequested(f.Path) })
+	reported = slices.DeleteFunc(slices.Clone(reported), func(f tracked) bool { return !c.isRequested(f.Path) && (f.OldPath == "" || !c.covers(f.OldPath)) })
 	for i := range reported {
 		outcome.Findings = append(outcome.Findings, reported[i].Finding)
 	}

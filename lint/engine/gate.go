@@ -39,10 +39,16 @@ func (c *check) loosenings(old *side, history []lint.Finding) []lint.Loosening {
 		}
 	}
 	for _, root := range old.found.Roots {
-		if !slices.Contains(now.found.Roots, root) && now.config.Text != old.config.Text && now.files.Is(root, source.Dir) {
+		if !withinAny(root, now.found.Roots) && now.config.Text != old.config.Text && now.files.Is(root, source.Dir) {
 			loosenings = append(loosenings, lint.Loosening{Place: lint.AtSpan(config.FileName, "", now.config.BundlesSpan), What: "stops checking " + lint.Quote(root)})
 		}
-		text, earlier := now.ignoreText(root), strings.Fields(old.ignoreText(root))
+	}
+	for _, root := range now.found.Roots {
+		text := now.ignoreText(root)
+		if text == "" {
+			continue
+		}
+		earlier := strings.Fields(old.earlierIgnoreText(root))
 		for lines, number := source.NewLines(text), 1; number <= lines.Count(); number++ {
 			span := lines.Line(number)
 			if pattern := strings.TrimSpace(span.Of(text)); pattern != "" && pattern[0] != '#' && pattern[0] != '!' && !slices.Contains(earlier, strings.Fields(pattern)[0]) {

@@ -12,11 +12,13 @@ import (
 )
 
 // historyFindings returns what the change does to published history, less what its parents had already done.
-func (c *check) historyFindings(withBundles bool) []lint.Finding {
+// It also returns all of that, which the branch's allowances are for.
+func (c *check) historyFindings(withBundles bool) (findings, all []lint.Finding) {
 	if !withBundles {
-		return nil
+		return nil, nil
 	}
-	findings := c.changeFindings(c.oldSide(c.Sides.Published), c.guard)
+	all = c.changeFindings(c.oldSide(c.Sides.Published), c.guard)
+	findings = slices.Clone(all)
 	for _, step := range c.Sides.Inherited {
 		if len(findings) == 0 || c.All {
 			break
@@ -27,7 +29,7 @@ func (c *check) historyFindings(withBundles bool) []lint.Finding {
 		}
 		findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return inherited[f.Identity()+f.Path] })
 	}
-	return findings
+	return findings, all
 }
 
 func (c *check) changeFindings(before, after *side) []lint.Finding {
@@ -59,7 +61,7 @@ func (c *check) changeFindings(before, after *side) []lint.Finding {
 func (c *check) faultsIn(s *side, b *bundle.Bundle) func(*bundle.Record) []string {
 	byPath := sync.OnceValue(func() map[string][]string {
 		rules := slices.DeleteFunc(slices.Clone(c.Rules), func(rule *lint.Rule) bool {
-			return rule.Family() != "schema" && rule.Family() != "ref" && rule.ID != "lineage/unresolved"
+			return rule.Family() != "schema" && rule.Family() != "ref" && rule.ID != "lineage/unresolved" && rule.ID != "okf/type"
 		})
 		fields := map[string][]string{}
 		for _, f := range c.findingsIn(s, &loaded{b, s.bundle(b.Root).own}, rules) {

@@ -81,7 +81,7 @@ func (s *side) loadAs(root string, kind config.Kind) *loaded {
 		return nil
 	}
 	b := &loaded{own: l.own, Bundle: bundle.New(bundle.Parts{
-		Context: context, Files: s.files, Records: l.records, Installed: s.installed(context), Tombstones: s.baseline.Tombstones(root),
+		Context: context, Files: s.files, Records: l.records, Installed: s.installed(context), Tombstones: s.tombstones(root),
 	})}
 	if first == nil {
 		c.mu.Lock()
@@ -133,7 +133,9 @@ func (l *loader) share(entries []source.Entry, other *loaded) {
 			changed = append(changed, i)
 			continue
 		}
-		l.records[i] = other.Records[at]
+		if l.records[i] = other.Records[at]; l.detects && l.records[i].IsWiskOnly {
+			l.foundWisk.Store(true)
+		}
 		if findings := other.own[l.records[i]]; findings != nil {
 			l.own[l.records[i]] = findings
 		}
@@ -153,7 +155,9 @@ func (l *loader) fill(entries []source.Entry, cached []cache.Entry) {
 	parallel.Each(len(entries), func(i int) {
 		l.records[i] = &storage[i]
 		if at := indexes[i]; at >= 0 && cached[at].Hash == entries[i].Hash {
-			storage[i] = bundle.NewRecord(l.context, entries[i], cached[at].Facts)
+			if storage[i] = bundle.NewRecord(l.context, entries[i], cached[at].Facts); l.detects && storage[i].IsWiskOnly {
+				l.foundWisk.Store(true) // the cache may be from a run whose config said otherwise
+			}
 		} else {
 			l.read(entries[i], &storage[i])
 		}
@@ -192,6 +196,11 @@ func (l *loader) read(entry source.Entry, record *bundle.Record) {
 		defer l.mu.Unlock()
 		l.own[record] = pass.Findings
 	}
+}
+
+// tombstones are those of no other bundle, since this one may have moved after its records were pruned.
+func (s *side) tombstones(root string) []bundle.Tombstone {
+	return slices.DeleteFunc(s.baseline.Tombstones(), func(t bundle.Tombstone) bool { return !source.Within(t.Path, root) && withinAny(t.Path, s.found.Roots) })
 }
 
 // installed reads the managed records that `wisk init` left on disk.

@@ -156,6 +156,9 @@ func (l *located) fix(f *lint.Finding) []lint.Replacement {
 		if edit.Span.End > len(l.text) {
 			return nil // the file has changed since it was checked
 		}
+		if strings.Count(edit.Span.Of(l.text), " #") > strings.Count(edit.Text, " #") {
+			return nil // it would take a comment along
+		}
 		replacements = append(replacements, lint.Replacement{Edit: edit, Start: l.lines.Position(edit.Span.Start), End: l.lines.Position(edit.Span.End)})
 		l.hasFix = true
 	}

@@ -153,7 +153,7 @@ func (c *check) emptyError() error {
 	case len(empty) > 0 && empty[0] != "":
 		return fmt.Errorf("%w in %s: it holds no document, skill or Skill Forge record, or only what git, .okfignore or the config leaves out", ErrNothingToCheck, empty[0])
 	case !found || len(empty) > 0:
-		return fmt.Errorf("%w: found no bundle or skill package here; name the folder, as in `wisk-lint ./knowledge`, or list it under `bundles` in %s", ErrNothingToCheck, config.FileName)
+		return fmt.Errorf("%w: found no bundle or skill package that is not excluded; name the folder, as in `wisk-lint ./knowledge`, or list it under `bundles` in %s", ErrNothingToCheck, config.FileName)
 	}
 	return nil
 }

@@ -67,7 +67,8 @@ func (c *check) grade(s *side, findings []lint.Finding) []lint.Finding {
 		if !f.Rule.Guarded() || s != c.current || len(c.Sides.Old) == 0 {
 			continue
 		}
-		f.Severity = max(f.Severity, c.oldSide(c.Sides.Old[0]).config.Severity(f.Rule, f.Path))
+		earlier := c.oldSide(c.Sides.Old[0]).config
+		f.Severity = max(f.Severity, earlier.Severity(f.Rule, f.Path), earlier.Severity(f.Rule, cmp.Or(f.OldPath, f.Path)))
 		if reason := allows(f); reason != "" {
 			f.Severity, f.Message, f.Help, f.Transition = min(f.Severity, lint.Warning), f.Message+" (allowed: "+reason+")", "review the reason in "+baseline.FileName, nil
 		} else if f.Transition != nil && c.Sides.Doubt != "" && f.Severity == lint.Error {

@@ -42,15 +42,12 @@ func (c *check) newSide(files *source.Snapshot) (*side, error) {
 	if s.baseline, baselineErr = baseline.Load(files, c.Rules); baselineErr != nil {
 		s.baseline = &baseline.Baseline{}
 	}
-	s.found = s.discover(c.Paths)
+	s.found = s.discover()
 	return s, cmp.Or(configErr, baselineErr)
 }
 
-func (s *side) discover(paths []string) discover.Found {
-	request := discover.Request{Paths: paths}
-	for _, b := range s.config.Bundles {
-		request.Roots = append(request.Roots, b.Path)
-	}
+func (s *side) discover() discover.Found {
+	request := discover.Request{Paths: s.check.Paths, Roots: s.config.Roots()}
 	if request.Roots == nil {
 		request.Roots = s.check.DefaultRoots
 	}
@@ -80,7 +77,9 @@ func (c *check) guardSide() *side {
 		if !slices.Contains(roots, root) && c.current.files.Is(root, source.Dir) {
 			roots, same = append(roots, root), false
 		}
-		same = same && old.ignoreText(root) == c.current.ignoreText(root)
+	}
+	for _, root := range roots {
+		same = same && old.earlierIgnoreText(root) == c.current.ignoreText(root)
 	}
 	if same {
 		return c.current
@@ -93,14 +92,36 @@ func (s *side) ignoreText(root string) string {
 	return text
 }
 
+// earlierIgnoreText returns what an old side ignores in a bundle of the new side, which may have moved since.
+func (s *side) earlierIgnoreText(root string) (text string) {
+	if s.files.Is(root, source.Dir) {
+		return s.ignoreText(root)
+	}
+	for _, moved := range s.movedRoots() {
+		text += s.ignoreText(moved)
+	}
+	return text
+}
+
+// movedRoots returns the bundles of an old side, requested or not, whose folders the new side lacks.
+func (s *side) movedRoots() []string {
+	return parallel.Once(&s.listings, "moved roots", func() []string {
+		roots := discover.Find(s.files, discover.Request{Roots: s.config.Roots()}).Roots
+		return slices.DeleteFunc(roots, func(root string) bool { return s.check.Sides.New.Is(root, source.Dir) })
+	})
+}
+
 // excluder returns the test for the files of a bundle that the settings leave out.
 func (s *side) excluder(root string) func(path string) bool {
-	patterns := source.ParsePatterns(root, s.ignoreText(root))
-	own := func(path string) bool { return patterns.Covers(path, false) || s.config.Excludes(path) }
+	by := func(settings *config.Config, ignoreText string) func(string) bool {
+		patterns := source.ParsePatterns(root, ignoreText)
+		return func(path string) bool { return patterns.Covers(path, false) || settings.Excludes(path) }
+	}
+	own := by(s.config, s.ignoreText(root))
 	if s.noLooserThan == nil {
 		return own
 	}
-	earlier := s.noLooserThan.excluder(root)
+	earlier := by(s.noLooserThan.config, s.noLooserThan.earlierIgnoreText(root))
 	return func(path string) bool { return own(path) && earlier(path) }
 }
 
@@ -160,11 +181,15 @@ func (s *side) record(path string) *bundle.Record {
 // changesFrom pairs each bundle of an earlier side with its counterpart here, and each new one with an empty one.
 func (s *side) changesFrom(earlier *side) []*bundle.Change {
 	return parallel.Once(&s.changes, earlier, func() []*bundle.Change {
-		oldRoots := slices.Clone(earlier.found.Roots)
+		oldRoots := slices.DeleteFunc(slices.Clone(earlier.found.Roots), func(root string) bool { return !earlier.files.Is(root, source.Dir) })
 		fresh := slices.DeleteFunc(slices.Clone(s.found.Roots), func(root string) bool { return slices.Contains(oldRoots, root) })
-		if len(fresh) > 0 && len(s.check.Paths) > 0 {
+		if len(fresh) > 0 {
 			// A bundle may have moved into the requested paths from outside them.
-			oldRoots = append(oldRoots, slices.DeleteFunc(earlier.discover(nil).Roots, func(root string) bool { return s.files.Exists(root) || slices.Contains(oldRoots, root) })...)
+			for _, root := range earlier.movedRoots() {
+				if !slices.Contains(oldRoots, root) && earlier.files.Is(root, source.Dir) {
+					oldRoots = append(oldRoots, root)
+				}
+			}
 		}
 		var changes []*bundle.Change
 		for _, root := range oldRoots {
