@@ -33,6 +33,9 @@ func (r *Repository) readIndex() (*index, error) {
 			err = file.join(shared)
 		}
 	}
+	if err == nil && !file.isSorted() {
+		err = errIndexDamaged
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read git's index: %w; `git status` says more, and `git read-tree HEAD` makes a new one", err)
 	}
@@ -112,9 +115,7 @@ func (x *index) children(dir string, include func(*indexEntry) bool) []source.En
 		child, group := rest[0].Entry, rest[:1]
 		if slash := strings.IndexByte(child.Path[nameStart:], '/'); slash >= 0 {
 			path := child.Path[:nameStart+slash]
-			if group = withPrefix(rest, path+"/"); len(group) == 0 {
-				group = rest[:1] // out of order, in a damaged index
-			}
+			group = withPrefix(rest, path+"/")
 			if child.Path != path+"/" {
 				child.Hash = x.trees[path]
 			}

@@ -190,6 +190,16 @@ func (c *cursor) bitmap(limit int) (positions []int) {
 	return positions
 }
 
+// isSorted reports whether the entries are in the order that every look-up relies on.
+func (f *indexFile) isSorted() bool {
+	for i := 1; i < len(f.entries); i++ {
+		if f.entries[i].Path < f.entries[i-1].Path {
+			return false
+		}
+	}
+	return true
+}
+
 // join completes a split index with its shared half.
 func (f *indexFile) join(shared *indexFile) error {
 	var deleted, replaced []int

@@ -21,7 +21,7 @@ func FuzzIndex(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if shared, _ := parseIndex(data, sha1.Size); file.shared != "" && file.join(shared) != nil {
+		if shared, _ := parseIndex(data, sha1.Size); file.shared != "" && file.join(shared) != nil || !file.isSorted() {
 			return
 		}
 		x := &index{indexFile: file}

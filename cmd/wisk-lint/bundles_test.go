@@ -215,6 +215,17 @@ func TestLimits(t *testing.T) {
 	d.Write("knowledge/big.md", record("type: A", "a: "+strings.Repeat("[", 99)+strings.Repeat("]", 99))+"```\n"+strings.Repeat(">", 500)+"\n```\n"+strings.Repeat("*a_ [b](", 50_000)).Want("link/broken")
 }
 
+// TestOddFilesBelowTheLimitsFitInMemory uses a cap that the parser alone would pass many times over.
+func TestOddFilesBelowTheLimitsFitInMemory(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{strings.Repeat("[", 15<<20), strings.Repeat("- ", 90) + "a" + strings.Repeat("\n", 1<<20), strings.Repeat("<!-- wisk-lint: ignore link/anchor -->\n", 20_000)} {
+		d := linttest.NewDir(t).Write("kb/a.md", brokenLink+"\n"+body)
+		if output := d.Try("sh", "-c", `ulimit -d 1500000; exec "$0" kb --format github`, linttest.Binary(t)); output.Code != 0 || !output.Has("link/broken") {
+			t.Errorf("%.20q: exit %d, %.200s", body, output.Code, output.Stderr)
+		}
+	}
+}
+
 func TestOKFIgnoreVectors(t *testing.T) {
 	t.Parallel()
 	var vectors []struct {

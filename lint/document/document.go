@@ -56,6 +56,9 @@ type Document struct {
 	front        Value
 	markdownOnce sync.Once
 	markdown     *Markdown
+
+	suppressionsOnce sync.Once
+	suppressions     []Piece
 }
 
 // Load parses the outcome of reading a file.

@@ -63,8 +63,8 @@ func checkSpans(t *testing.T, text string, v *Value) {
 	}
 }
 
-// FuzzParse demands, of any file, places inside it, and the same reading after a BOM and CRLF line ends are added.
-func FuzzParse(f *testing.F) {
+// FuzzFile demands, of any file, places inside it, and the same reading after a BOM and CRLF line ends are added.
+func FuzzFile(f *testing.F) {
 	for _, seed := range yamlSeeds {
 		f.Add("---\n" + seed + "---\n# Body\n")
 	}

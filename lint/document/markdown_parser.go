@@ -63,6 +63,18 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Contex
 	return nil, parser.NoChildren
 }
 
+// Continue ends very deep containers at a second blank line: goldmark keeps a note for each level of each line.
+func (s shallow) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
+	const mostBlocks = 24
+	if line, at := reader.PeekLine(); len(context.OpenedBlocks()) > mostBlocks && util.IsBlank(line) {
+		before := bytes.TrimRight(reader.Source()[:at.Start], " \t\r")
+		if bytes.HasSuffix(bytes.TrimRight(bytes.TrimSuffix(before, []byte("\n")), " \t\r"), []byte("\n")) {
+			return parser.Close
+		}
+	}
+	return s.BlockParser.Continue(node, reader, context)
+}
+
 // shortParagraphs starts a new paragraph after very many lines.
 type shortParagraphs struct{ parser.BlockParser }
 
@@ -76,12 +88,24 @@ func (s shortParagraphs) Open(parent ast.Node, reader text.Reader, context parse
 	return s.BlockParser.Open(parent, reader, context)
 }
 
+// openBrackets counts the brackets of a block that are not closed yet.
+var openBrackets = parser.NewContextKey()
+
 // closedLinks does not search on for the end of a destination that has opened 32 more, as cmark does not.
+// Nor does it keep track of more than 1,000 open brackets.
 type closedLinks struct{ parser.InlineParser }
 
 func (c closedLinks) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
-	const mostOpen = 32
+	const mostOpen, mostBrackets = 32, 1000
 	line, _ := block.PeekLine()
+	switch brackets, _ := context.Get(openBrackets).(int); {
+	case line[0] == ']':
+		context.Set(openBrackets, max(brackets-1, 0))
+	case brackets == mostBrackets:
+		return nil
+	case line[0] == '[' || bytes.HasPrefix(line, []byte("![")):
+		context.Set(openBrackets, brackets+1)
+	}
 	if rest, isLink := bytes.CutPrefix(line, []byte("](")); isLink {
 		rest = bytes.TrimLeft(rest, " \t")
 		opener, closer, enders := byte('('), byte(')'), " \t"
@@ -103,6 +127,7 @@ func (c closedLinks) Parse(parent ast.Node, block text.Reader, context parser.Co
 }
 
 func (c closedLinks) CloseBlock(parent ast.Node, block text.Reader, context parser.Context) {
+	context.Set(openBrackets, 0)
 	c.InlineParser.(parser.CloseBlocker).CloseBlock(parent, block, context)
 }
 

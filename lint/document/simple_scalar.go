@@ -7,9 +7,11 @@ import (
 )
 
 func (r *simpleReader) plain(into *Value, inFlow bool) bool {
-	line, _ := cutLine(r.text, r.at)
+	line := r.text[r.at:]
 	if inFlow {
-		line = line[:max(strings.IndexAny(line, ",[]{}?"), 0)]
+		line = line[:strings.IndexAny(line, ",[]{}?\r\n")]
+	} else {
+		line, _ = cutLine(line, 0)
 	}
 	line = strings.TrimRight(line, " ")
 	if line == "" || line[len(line)-1] == ':' || strings.Contains(line, ": ") || strings.Contains(line, " #") {

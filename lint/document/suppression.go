@@ -20,7 +20,11 @@ func (d *Document) Suppressions() []Piece {
 	if !strings.Contains(d.Text, directive) {
 		return nil
 	}
-	var rules []Piece
+	d.suppressionsOnce.Do(func() { d.suppressions = d.findSuppressions() })
+	return d.suppressions
+}
+
+func (d *Document) findSuppressions() (rules []Piece) {
 	for _, match := range suppressionComment().FindAllStringSubmatchIndex(d.Text, -1) {
 		start := match[0]
 		inYAML := d.Text[start] == '#' && d.FrontSpan.Contains(start) && !d.Front.holdsScalarAt(start)
