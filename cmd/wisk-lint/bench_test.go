@@ -16,7 +16,7 @@ import (
 
 var (
 	sizes  = flag.String("records", "10000,100000", "the sizes of the benchmark's bundles")
-	rounds = flag.Int("rounds", 9, "how often the benchmark runs each program")
+	rounds = flag.Int("rounds", 5, "how often the benchmark runs each program")
 	keep   = flag.String("keep", "", "a folder in which to leave the benchmark's repositories, for profiling")
 )
 
@@ -161,6 +161,25 @@ func (b bench) changes(g *linttest.Generator, size string) {
 	row("`--staged`, fresh clone, no cache", times[1], "ms", "whole check", times[0])
 	row("`--base`, 10 commits, fresh clone, no cache", times[2], "ms", "whole check", times[0])
 	row("`--base --head`, the same", times[3], "ms", "whole check", times[0])
+
+	clone.Remove(g.Paths[2], g.Paths[4]).Set(g.Paths[3], "goal: goal-advance-the-task").Commit()
+	g.AddRun()
+	settle(clone.Stage())
+	times = race(clone, staged, status)
+	row("`--staged`, one new run, warm cache, with old findings", times[0], "ms", "`git status`", times[1])
+}
+
+// BenchmarkMillion prints how a whole check grows from 100,000 records to 1,000,000. It needs 5 GB of disk.
+func BenchmarkMillion(t *testing.B) {
+	b := newBench(t)
+	d := b.repository("million")
+	g := linttest.NewGenerator(d, 1).Records(100_000)
+	smallTime, smallPeak := race(d, run(b.lint))[0], b.peak(d, run(b.lint))
+	g.Records(1_000_000)
+	times := race(d, run(b.lint), run(b.floor, linttest.Knowledge))
+	row("Whole check, 1000000 records", times[0], "ms", "floor", times[1])
+	row("Growth in time", times[0], "ms", "100000 records", smallTime)
+	row("Growth in memory", b.peak(d, run(b.lint)), "MiB", "100000 records", smallPeak)
 }
 
 // BenchmarkCommands prints the second table of docs/performance.md: everything else that users call, against a plain check.
