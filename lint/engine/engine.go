@@ -56,11 +56,11 @@ type check struct {
 	fileRules      lint.Rules
 	touchesBundles func() bool
 
-	mu    sync.Mutex
-	sides map[*source.Snapshot]*side
+	mu sync.Mutex
 	// first holds the first load of a bundle in each context. Later loads share its unchanged records.
-	first map[string]*loaded
-	err   error
+	first    map[string]*loaded
+	err      error
+	oldSides sync.Map // snapshot to *side
 	// installed holds the managed records on disk, by bundle. They are the same for every side.
 	installed sync.Map
 	// background is the loading ahead, and the writing of the cache.
@@ -68,7 +68,7 @@ type check struct {
 }
 
 func newCheck(request Request) (*check, error) {
-	c := &check{Request: request, sides: map[*source.Snapshot]*side{}, first: map[string]*loaded{}}
+	c := &check{Request: request, first: map[string]*loaded{}}
 	c.Progress = cmp.Or(c.Progress, &Progress{})
 	c.fileRules, c.touchesBundles = ofKind[lint.OnFile](c.Rules), sync.OnceValue(c.findTouched)
 	var err error
@@ -96,6 +96,7 @@ func (c *check) startLoading() {
 		now, _ := c.Sides.New.Find(root)
 		if was, _ := c.Sides.Old[0].Find(root); now.Hash == "" || now.Hash != was.Hash {
 			c.background.Go(func() { c.current.bundle(root).Runs() })
+			c.background.Go(func() { c.oldSide(c.Sides.Published) })
 		}
 	}
 }
@@ -110,11 +111,13 @@ func Run(request Request) (*Outcome, error) {
 	outcome.IsChange = len(c.Sides.Old) > 0
 	withBundles := c.touchesBundles()
 
-	standing := c.standing(withBundles)
-	var history []lint.Finding
+	var history, ofBranch []lint.Finding
+	var comparing sync.WaitGroup
 	if outcome.IsChange {
-		var ofBranch []lint.Finding
-		history, ofBranch = c.historyFindings(withBundles)
+		comparing.Go(func() { history, ofBranch = c.historyFindings(withBundles) })
+	}
+	standing := c.standing(withBundles)
+	if comparing.Wait(); outcome.IsChange {
 		standing = append(standing, c.gateFindings(ofBranch)...)
 	}
 	all := c.settle(c.current, slices.Concat(standing, history), c.Rules)

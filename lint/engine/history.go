@@ -17,6 +17,10 @@ func (c *check) historyFindings(withBundles bool) (findings, all []lint.Finding)
 	if !withBundles {
 		return nil, nil
 	}
+	// The new side has to be the first to load, since only the first load uses the cache.
+	for _, root := range c.current.found.Roots {
+		c.current.bundle(root)
+	}
 	all = c.changeFindings(c.oldSide(c.Sides.Published), c.guard)
 	findings = slices.Clone(all)
 	for _, step := range c.Sides.Inherited {

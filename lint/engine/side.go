@@ -58,12 +58,10 @@ func (s *side) discover() discover.Found {
 
 // oldSide passes over faulty settings, or the change that mends them could never be made.
 func (c *check) oldSide(files *source.Snapshot) *side {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.sides[files] == nil {
-		c.sides[files], _ = c.newSide(files)
-	}
-	return c.sides[files]
+	return parallel.Once(&c.oldSides, files, func() *side {
+		s, _ := c.newSide(files)
+		return s
+	})
 }
 
 func (c *check) guardSide() *side {
