@@ -17,9 +17,6 @@ type revisionResolver interface {
 	resolve(name string) (ID, error)
 }
 
-// ErrUnknownRevision is wrapped by the error for a revision that names nothing.
-var ErrUnknownRevision = errors.New("unknown revision")
-
 // Resolve returns the commit that a revision names.
 func (r *Repository) Resolve(revision string) (ID, error) {
 	name, suffixes := revision, ""
@@ -35,7 +32,7 @@ func (r *Repository) Resolve(revision string) (ID, error) {
 		if len(r.shallow()) > 0 {
 			cure = "this is a shallow clone: fetch that revision, " + deepen
 		}
-		return "", fmt.Errorf("%w %q; %s", ErrUnknownRevision, revision, cure)
+		return "", fmt.Errorf("unknown revision %q; %s", revision, cure)
 	}
 	for suffixes != "" && err == nil {
 		operator, digits := suffixes[0], suffixes[1:]
@@ -75,7 +72,7 @@ func (r *Repository) parent(id ID, number int, revision string) (ID, error) {
 		return "", err
 	}
 	if number > len(c.parents) {
-		return "", fmt.Errorf("%w %q: the commit %s has no such parent", ErrUnknownRevision, revision, id.Short())
+		return "", fmt.Errorf("unknown revision %q: the commit %s has no such parent", revision, id.Short())
 	}
 	return c.parents[number-1], nil
 }

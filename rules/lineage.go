@@ -80,7 +80,7 @@ var _ = register(lint.Rule{
 			finding := lint.Finding{Place: lint.At(r, "citation"), Value: fact.Text, Message: "the cited " + quote(fact.Text) + " does not exist", Help: "correct the citation, or remove the claim that rests on it"}
 			finding.Span = &spans[fact.Item].Span
 			id := source.Base(source.Parent(fact.Text)) + "/" + strings.TrimSuffix(source.Base(fact.Text), ".md")
-			finding.Suggest = func() string { return didYouMean(p.NearestID(id, []string{bundle.LoopRun, bundle.Handoff})) }
+			finding.Suggest = func() string { return nearestIDHelp(p.Bundle, id, []string{bundle.LoopRun, bundle.Handoff}) }
 			p.Report(finding)
 		}
 	}),

@@ -218,7 +218,7 @@ var _ = register(lint.Rule{
 			anchors, _ := anchorsOf(p.Bundle, l.target)
 			const mostCompared = 256
 			if nearest, found := suggest.Nearest(l.fragment, anchors[:min(len(anchors), mostCompared)], len(l.fragment)/3); found {
-				finding.Help = "did you mean " + quote("#"+nearest) + "?"
+				finding.Help = didYouMean("#" + nearest)
 			}
 			p.Report(finding)
 		}

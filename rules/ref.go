@@ -115,19 +115,20 @@ func unresolvedFinding(b *bundle.Bundle, ref *faultyRef) lint.Finding {
 	} else {
 		finding.Suggest = func() string {
 			if named := withFileName(b, ref); named != nil {
-				return "a file name is no id; did you mean " + quote(named.ID) + "?"
+				return "a file name is no id; " + didYouMean(named.ID)
 			}
-			return didYouMean(b.NearestID(ref.Text, ref.To))
+			return nearestIDHelp(b, ref.Text, ref.To)
 		}
 	}
 	return finding
 }
 
-func didYouMean(name string, found bool) string {
-	if !found {
-		return ""
+// nearestIDHelp is "" if no id is near.
+func nearestIDHelp(b *bundle.Bundle, text string, types []string) string {
+	if id, found := b.NearestID(text, types); found {
+		return didYouMean(id)
 	}
-	return "did you mean " + quote(name) + "?"
+	return ""
 }
 
 func withFileName(b *bundle.Bundle, ref *faultyRef) *bundle.Record {

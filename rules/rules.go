@@ -46,3 +46,5 @@ var All = sync.OnceValue(func() lint.Rules {
 
 // quote is short for the many messages that show a value.
 var quote = lint.Quote
+
+func didYouMean(name string) string { return "did you mean " + quote(name) + "?" }

@@ -160,7 +160,7 @@ var _ = register(lint.Rule{
 		}
 		finding := lint.Finding{Place: p.At("type", p.Front.Get("type").Span), Value: p.Type}
 		if mistyped {
-			finding.Message, finding.Help = quote(p.Type)+" is not a Wisk type", fmt.Sprintf("did you mean %q?", meant)
+			finding.Message, finding.Help = quote(p.Type)+" is not a Wisk type", didYouMean(meant)
 		} else {
 			finding.Message = "the type " + quote(p.Type) + " has no spec document"
 			finding.Help = "describe it in " + source.Join(p.Declared.SpecsFolder, cmp.Or(schema.TypeSlug(p.Type), "<a type name in Latin letters>")+".md")

@@ -205,7 +205,7 @@ var _ = register(lint.Rule{
 				}
 			}
 			if nearest, found := suggest.Nearest(source.Base(target), names, mostSlips); found {
-				finding.Help = "did you mean " + quote(source.Relative(source.Join(source.Parent(target), nearest), dir)) + "?"
+				finding.Help = didYouMean(source.Relative(source.Join(source.Parent(target), nearest), dir))
 			}
 			finding.Topic = finding.ValueTopic()
 			p.report(finding)

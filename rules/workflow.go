@@ -55,7 +55,7 @@ var _ = register(lint.Rule{
 			}
 			if label, unknown := strings.CutSuffix(strings.TrimPrefix(message, `label "`), `" is unknown`); unknown {
 				if meant, near := suggest.Nearest(label, []string{"ubuntu-latest", "windows-latest", "macos-latest"}, 2); near {
-					finding.Help = "did you mean " + quote(meant) + "?"
+					finding.Help = didYouMean(meant)
 				} else {
 					finding.AtMost, finding.Help = lint.Warning, "a job waits for a runner with this label; if there is one, list it under self-hosted-runner.labels in .github/actionlint.yaml"
 				}
@@ -111,7 +111,7 @@ var _ = register(lint.Rule{
 					names := slices.Sorted(maps.Keys(assets.ActionInputs()))
 					help := "use " + lint.Choices(names)
 					if meant, near := suggest.Nearest(input.Key, names, 3); near {
-						help = "did you mean " + quote(meant) + "?"
+						help = didYouMean(meant)
 					}
 					p.Report(lint.Finding{Place: lint.AtSpan(f.Path, "", input.KeySpan), Value: input.Key, Message: "the wisk-lint action has no input " + quote(input.Key), Help: help})
 				case len(choices) > 0 && !input.Blank() && !isBoolean && !workflow.IsComputed(input.Text) && !slices.Contains(choices, input.Text):

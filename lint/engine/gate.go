@@ -69,7 +69,10 @@ func newSuppressions(b *bundle.Bundle, pair bundle.Pair) (added []lint.Loosening
 		return nil
 	}
 	for comment := range pair.New.Each(bundle.FactIgnore) {
-		if comments := b.Document(pair.New.Path).Suppressions(); comment.Item < len(comments) && comment.Text != "" && (pair.Old == nil || !pair.Old.Holds(bundle.FactIgnore, comment.Text)) {
+		if comment.Text == "" || pair.Old != nil && pair.Old.Holds(bundle.FactIgnore, comment.Text) {
+			continue
+		}
+		if comments := b.Document(pair.New.Path).Suppressions(); comment.Item < len(comments) {
 			added = append(added, lint.Loosening{Place: lint.AtSpan(pair.New.Path, "", comments[comment.Item].Span), What: "suppresses " + lint.Shorten(comment.Text) + " in this file"})
 		}
 	}

@@ -49,7 +49,7 @@ func (s *side) declared(root string) *schema.Declared {
 		sources.Schemas = nil
 		declared, _ = schema.LoadDeclared(s.files, sources) // only a configured schema fails
 	}
-	if s.check.Sides.Hash == nil && s.files.Is(source.Join(source.Parent(root), "manifest.json"), source.File) && discover.IsWiskRoot(root) {
+	if s.showsManagedFiles(root) {
 		declared.TracksSpecs = false
 	}
 	return declared

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -132,8 +131,8 @@ func (s *side) documents(root string, withDotFolders bool) []source.Entry {
 	return parallel.Once(&s.listings, key{root, withDotFolders}, func() []source.Entry {
 		excluded := s.excluder(root)
 		managed := ""
-		if s.check.Sides.Hash == nil && discover.IsWiskRoot(root) && s.files.Is(source.Join(source.Parent(root), "manifest.json"), source.File) {
-			managed = bundle.ManagedFolder(root) // outside git, nothing else says that it is not tracked
+		if s.showsManagedFiles(root) {
+			managed = bundle.ManagedFolder(root)
 		}
 		var documents []source.Entry
 		s.files.Walk(root, func(entry source.Entry) bool {
@@ -149,6 +148,11 @@ func (s *side) documents(root string, withDotFolders bool) []source.Entry {
 		})
 		return documents
 	})
+}
+
+// showsManagedFiles reports whether the snapshot lists what `wisk init` installed. Outside git, only its manifest says that those files are not tracked.
+func (s *side) showsManagedFiles(root string) bool {
+	return s.check.Sides.Hash == nil && discover.IsWiskRoot(root) && s.files.Is(source.Join(source.Parent(root), "manifest.json"), source.File)
 }
 
 // holdsMarkdown reports whether a bundle has any document besides the managed ones, even an excluded or ignored one.
@@ -219,7 +223,7 @@ func sharesIDs(before, after *bundle.Bundle) bool {
 	})
 }
 
-// checkedFiles returns the paths of everything that the side checks.
+// checkedFiles visits the paths of everything that the side checks.
 func (s *side) checkedFiles(visit func(path string)) {
 	outside := map[string]bool{}
 	s.checked.Range(func(path, _ any) bool {
@@ -227,9 +231,11 @@ func (s *side) checkedFiles(visit func(path string)) {
 		return true
 	})
 	for _, root := range s.found.Roots {
-		context := s.context(root, s.config.Bundle(root).Kind)
+		var context *bundle.Context
 		if s.check.touchesBundles() {
 			context = s.bundle(root).Context
+		} else {
+			context = s.context(root, s.config.Bundle(root).Kind)
 		}
 		for _, entry := range s.documents(root, context.Strict()) {
 			if visit(entry.Path); len(outside) > 0 {
@@ -237,7 +243,7 @@ func (s *side) checkedFiles(visit func(path string)) {
 			}
 		}
 	}
-	for path := range maps.Keys(outside) {
+	for path := range outside {
 		visit(path)
 	}
 }
