@@ -292,3 +292,17 @@ func TestAllow(t *testing.T) {
 		d.Stage().Expect(1, "--staged", "error[pin/digest]")
 	})
 }
+
+func TestANewIgnorePatternIsToldFromOldText(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ before, after, want string }{
+		{"# keep notes checked\n", "# keep notes checked\nnotes\n", "history/gate-loosened"},
+		{"my drafts\n", "my drafts\nmy notes\n", "history/gate-loosened"},
+		{" notes\n", "notes\n", "history/gate-loosened"},
+		{"my notes\n", "\uFEFF# why\r\nmy notes \r\n!kept\r\n", ""},
+	} {
+		d := linttest.Example(t).Write("knowledge/.okfignore", c.before)
+		d.Commit()
+		d.Write("knowledge/.okfignore", c.after).Stage().Want(c.want, "--staged")
+	}
+}

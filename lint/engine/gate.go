@@ -48,11 +48,11 @@ func (c *check) loosenings(old *side, history []lint.Finding) []lint.Loosening {
 		if text == "" {
 			continue
 		}
-		earlier := strings.Fields(old.earlierIgnoreText(root))
+		earlier := source.ParsePatterns(root, old.earlierIgnoreText(root))
 		for lines, number := source.NewLines(text), 1; number <= lines.Count(); number++ {
 			span := lines.Line(number)
-			if pattern := strings.TrimSpace(span.Of(text)); pattern != "" && pattern[0] != '#' && pattern[0] != '!' && !slices.Contains(earlier, strings.Fields(pattern)[0]) {
-				loosenings = append(loosenings, lint.Loosening{Place: lint.AtSpan(source.Join(root, okfignore), "", span), What: "excludes " + lint.Quote(pattern)})
+			if source.ParsePatterns(root, span.Of(text)).ExcludeBeyond(earlier) {
+				loosenings = append(loosenings, lint.Loosening{Place: lint.AtSpan(source.Join(root, okfignore), "", span), What: "excludes " + lint.Quote(strings.TrimSpace(span.Of(text)))})
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func (s *side) earlierIgnoreText(root string) (text string) {
 		return s.ignoreText(root)
 	}
 	for _, moved := range s.movedRoots() {
-		text += s.ignoreText(moved)
+		text += s.ignoreText(moved) + "\n"
 	}
 	return text
 }

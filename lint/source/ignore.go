@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -52,6 +53,11 @@ func (p *pattern) matches(name string, isDir bool) bool {
 		return doublestar.MatchUnvalidated(p.glob, Relative(name, p.base))
 	}
 	return doublestar.MatchUnvalidated(p.glob, Base(name))
+}
+
+// ExcludeBeyond reports whether there is an excluding pattern that the earlier list lacks.
+func (ps Patterns) ExcludeBeyond(earlier Patterns) bool {
+	return slices.ContainsFunc(ps, func(p pattern) bool { return !p.negated && !slices.Contains(earlier, p) })
 }
 
 // Ignores reports whether the patterns name this very entry, as git asks at each level of a walk.
