@@ -3,12 +3,25 @@ package source
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Patterns is a list of patterns in .gitignore syntax. The last one that matches decides.
-type Patterns []pattern
+// Two lists are joined as slices are.
+type Patterns []*patternFile
+
+// patternFile holds the patterns of one text.
+type patternFile struct {
+	patterns []pattern
+	// index is nil for a short list.
+	index *patternIndex
+	set   func() map[pattern]bool
+}
+
+// mostUnindexed is the number of patterns up to which trying each is faster than looking them up.
+const mostUnindexed = 64
 
 type pattern struct {
 	base, glob string
@@ -21,7 +34,7 @@ var literalBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{",
 
 // ParsePatterns reads the lines of an ignore file that lies in the folder base.
 func ParsePatterns(base, text string) Patterns {
-	var patterns Patterns
+	var patterns []pattern
 	for line := range strings.Lines(strings.TrimPrefix(text, BOM)) {
 		line = strings.TrimRight(line, "\r\n")
 		glob := strings.TrimRight(line, " ")
@@ -42,7 +55,25 @@ func ParsePatterns(base, text string) Patterns {
 		p.suffix = p.glob[strings.LastIndexAny(p.glob, `*?]\/`)+1:]
 		patterns = append(patterns, p)
 	}
-	return patterns
+	if patterns == nil {
+		return nil
+	}
+	return Patterns{newPatternFile(patterns)}
+}
+
+func newPatternFile(patterns []pattern) *patternFile {
+	file := &patternFile{patterns: patterns}
+	if len(patterns) > mostUnindexed {
+		file.index = newPatternIndex(patterns)
+	}
+	file.set = sync.OnceValue(func() map[pattern]bool {
+		set := make(map[pattern]bool, len(patterns))
+		for _, p := range patterns {
+			set[p] = true
+		}
+		return set
+	})
+	return file
 }
 
 func (p *pattern) matches(name string, isDir bool) bool {
@@ -55,30 +86,61 @@ func (p *pattern) matches(name string, isDir bool) bool {
 	return doublestar.MatchUnvalidated(p.glob, Base(name))
 }
 
+// covers reports whether the pattern matches a path or a folder above it.
+func (p *pattern) covers(name string, isDir bool) bool {
+	for at := name; at != ""; at = Parent(at) {
+		if p.matches(at, isDir || at != name) {
+			return true
+		}
+	}
+	return false
+}
+
 // ExcludeBeyond reports whether there is an excluding pattern that the earlier list lacks.
 func (ps Patterns) ExcludeBeyond(earlier Patterns) bool {
-	return slices.ContainsFunc(ps, func(p pattern) bool { return !p.negated && !slices.Contains(earlier, p) })
+	for _, file := range ps {
+		for _, p := range file.patterns {
+			if !p.negated && !earlier.has(p) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (ps Patterns) has(p pattern) bool {
+	return slices.ContainsFunc(ps, func(file *patternFile) bool { return file.set()[p] })
 }
 
 // Ignores reports whether the patterns name this very entry, as git asks at each level of a walk.
 func (ps Patterns) Ignores(name string, isDir bool) bool {
-	for i := len(ps) - 1; i >= 0; i-- {
-		if ps[i].matches(name, isDir) {
-			return !ps[i].negated
-		}
-	}
-	return false
+	return ps.excludes(name, func(p *pattern) bool { return p.matches(name, isDir) })
 }
 
 // Covers reports whether the patterns name a path or a folder above it. Unlike in git, and as in
 // .okfignore, a later "!" pattern brings back what lies in an excluded folder.
 func (ps Patterns) Covers(name string, isDir bool) bool {
-	for i := len(ps) - 1; i >= 0; i-- {
-		for at := name; at != ""; at = Parent(at) {
-			if ps[i].matches(at, isDir || at != name) {
-				return !ps[i].negated
-			}
+	return ps.excludes(name, func(p *pattern) bool { return p.covers(name, isDir) })
+}
+
+// excludes lets the last pattern that applies to a path decide.
+func (ps Patterns) excludes(name string, applies func(*pattern) bool) bool {
+	for _, file := range slices.Backward(ps) {
+		if at := file.last(name, applies); at >= 0 {
+			return !file.patterns[at].negated
 		}
 	}
 	return false
+}
+
+// last returns the position of the last pattern that applies to a path, or -1.
+func (f *patternFile) last(name string, applies func(*pattern) bool) int {
+	if f.index != nil {
+		return f.index.last(name, func(at int) bool { return applies(&f.patterns[at]) })
+	}
+	at := len(f.patterns) - 1
+	for at >= 0 && !applies(&f.patterns[at]) {
+		at--
+	}
+	return at
 }
