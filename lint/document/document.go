@@ -16,6 +16,7 @@ const (
 	MaxFrontmatterSize = 1 << 20
 	MaxDepth           = 100
 	MaxAliasedNodes    = 100_000
+	MaxJSONValues      = 500_000
 )
 
 // ProblemKind says why a file has no usable frontmatter.
@@ -75,7 +76,7 @@ func Load(text string, err error) *Document {
 // Parse reads a Markdown file with YAML frontmatter.
 func Parse(text string) *Document {
 	d := &Document{Text: text}
-	if d.Problem = encodingProblem(text); d.Problem != nil {
+	if d.Problem = EncodingProblem(text); d.Problem != nil {
 		return d
 	}
 	d.Problem = d.findFences()
@@ -92,6 +93,7 @@ func Parse(text string) *Document {
 	if !readSimple(text, d.FrontSpan, &d.front) {
 		d.front, d.Unportable, d.Problem = readYAML(text, d.FrontSpan)
 	}
+	d.front.indexKeys()
 	switch {
 	case d.Problem != nil:
 	case d.front.Kind == Null:
@@ -108,13 +110,14 @@ func Parse(text string) *Document {
 
 // ParseYAML reads a whole YAML file.
 func ParseYAML(text string) (*Value, *Problem) {
-	if problem := encodingProblem(text); problem != nil {
+	if problem := EncodingProblem(text); problem != nil {
 		return nil, problem
 	}
 	if len(text) > MaxFrontmatterSize {
 		return nil, &Problem{Kind: OverLimit, Message: "the file is larger than 1 MiB", Help: "shorten it"}
 	}
 	value, _, problem := readYAML(text, source.Span{Start: source.LineAt(text, 0).Start, End: len(text)})
+	value.indexKeys()
 	return &value, problem
 }
 
@@ -134,7 +137,8 @@ func (v *Value) Shape() string {
 	return [...]string{Null: "null", Text: "text", List: "a list", Map: "a mapping"}[v.Kind]
 }
 
-func encodingProblem(text string) *Problem {
+// EncodingProblem returns nil for a text in UTF-8.
+func EncodingProblem(text string) *Problem {
 	const help = "save the file as UTF-8"
 	start := text[:min(len(text), 2)]
 	if start == "\xff\xfe" || start == "\xfe\xff" || start == "-\x00" || start == "\x00-" {

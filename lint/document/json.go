@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -14,12 +15,17 @@ import (
 // ParseJSON reads a whole JSON file. A string has style DoubleQuoted; a number or boolean is Plain text.
 // Of a repeated key, the last value counts.
 func ParseJSON(text string) (*Value, *Problem) {
-	return ParseJSONAt(text, source.Span{Start: source.LineAt(text, 0).Start, End: len(text)})
+	return parseJSON(text, source.Span{Start: source.LineAt(text, 0).Start, End: len(text)}, math.MaxInt)
 }
 
-// ParseJSONAt reads the JSON value that fills a span of a text.
+// ParseJSONAt reads the JSON value that fills a span of a text. It is for what other programs wrote,
+// and so refuses more than MaxJSONValues.
 func ParseJSONAt(text string, span source.Span) (*Value, *Problem) {
-	if problem := encodingProblem(span.Of(text)); problem != nil {
+	return parseJSON(text, span, MaxJSONValues)
+}
+
+func parseJSON(text string, span source.Span, mostValues int) (*Value, *Problem) {
+	if problem := EncodingProblem(span.Of(text)); problem != nil {
 		problem.Span = source.Span{Start: span.Start + problem.Span.Start, End: span.Start + problem.Span.End}
 		return nil, problem
 	}
@@ -27,11 +33,12 @@ func ParseJSONAt(text string, span source.Span) (*Value, *Problem) {
 	if data := []byte(span.Of(text)); !json.Valid(data) {
 		return nil, jsonProblem(json.Unmarshal(data, new(json.RawMessage)), text, span)
 	}
-	r := jsonReader{text: text[:span.End], at: span.Start}
+	r := jsonReader{text: text[:span.End], at: span.Start, valuesLeft: mostValues}
 	value := r.value(0)
 	if r.problem != nil {
 		return nil, r.problem
 	}
+	value.indexKeys()
 	return &value, nil
 }
 
@@ -60,6 +67,8 @@ type jsonReader struct {
 	text    string
 	at      int
 	problem *Problem
+	// valuesLeft is how many more items of lists and mappings may be read.
+	valuesLeft int
 	// open holds the items of the lists and mappings that are not closed yet, so that each is allocated once.
 	open []Value
 }
@@ -121,6 +130,14 @@ func (r *jsonReader) items(haveKeys bool, depth int) (items []Value) {
 			item.Key, item.KeySpan = key.Text, key.Span
 		}
 		r.open = append(r.open, item)
+		r.valuesLeft--
+		if r.valuesLeft < 0 && r.problem == nil {
+			const message = "the JSON has more than 500,000 values"
+			r.problem = &Problem{Kind: OverLimit, Span: item.Span, Message: message, Help: "shorten it, or exclude it"}
+		}
+	}
+	if r.problem != nil {
+		return nil
 	}
 	r.at++
 	items, r.open = append(items, r.open[start:]...), r.open[:start]

@@ -43,7 +43,7 @@ type Markdown struct {
 	HTML []source.Span
 	// Footnotes are the labels that have a definition.
 	Footnotes []string
-	// OverLimit is set, and nothing else, for a body that is nested too deeply.
+	// OverLimit is set, and nothing else, for a body that is past a limit.
 	OverLimit *Problem
 
 	notProse []source.Span
@@ -51,20 +51,35 @@ type Markdown struct {
 
 // Markdown parses the body, once. That costs many times as much as reading the file: see Outline.
 func (d *Document) Markdown() *Markdown {
-	d.markdownOnce.Do(func() {
-		d.markdown = &Markdown{}
-		walker, context := bodyWalker{d.markdown, []byte(d.Body()), d.BodyStart}, parser.NewContext()
-		root := markdownParser().Parse(text.NewReader(walker.body), parser.WithContext(context))
-		if at, tooDeep := context.Get(tooDeepAt).(int); tooDeep {
-			d.markdown.OverLimit = &Problem{
-				Kind: OverLimit, Span: source.LineAt(d.Text, d.BodyStart+at), Message: "the body is nested more than 100 levels deep", Help: "flatten the lists and quotes",
-			}
-			return
-		}
-		_ = ast.Walk(root, walker.visit) // visit returns no error
-		d.markdown.finish()
-	})
+	d.markdownOnce.Do(func() { d.markdown = d.parseBody(markdownParser()) })
 	return d.markdown
+}
+
+func (d *Document) parseBody(with parser.Parser) *Markdown {
+	body := withoutBlankEnd(d.Body())
+	if at := tooManyMarksAt(body); at >= 0 {
+		return &Markdown{OverLimit: d.pastLimit(manyMarks, at)}
+	}
+	walker := bodyWalker{&Markdown{}, []byte(body), d.BodyStart}
+	state := &parseState{lastCloser: strings.LastIndexByte(body, ']')}
+	context := parser.NewContext()
+	context.Set(stateKey, state)
+	root := with.Parse(text.NewReader(walker.body), parser.WithContext(context))
+	if state.passed != nil {
+		return &Markdown{OverLimit: d.pastLimit(state.passed, state.passedAt)}
+	}
+	_ = ast.Walk(root, walker.visit) // visit returns no error
+	walker.finish()
+	return walker.Markdown
+}
+
+// withoutBlankEnd drops the blank lines at the end of a body, which mean nothing.
+func withoutBlankEnd(body string) string {
+	content := len(strings.TrimRight(body, " \t\r\n"))
+	if rest := strings.IndexByte(body[content:], '\n'); rest >= 0 {
+		return body[:content+rest+1]
+	}
+	return body
 }
 
 type bodyWalker struct {

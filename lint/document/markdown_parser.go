@@ -12,7 +12,7 @@ import (
 )
 
 // markdownParser is goldmark's CommonMark parser with tables and footnote definitions. Left alone, several of its
-// parts take quadratic time on odd input; the wrappers here bound each one far beyond what a document needs.
+// parts take quadratic time on odd input. Each wrapper either gets the same result faster, or calls passLimit.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(
@@ -26,131 +26,172 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(parser.NewHTMLBlockParser(), 900),
 			util.Prioritized(shallow{extension.NewFootnoteBlockParser()}, 999),
-			util.Prioritized(shortParagraphs{parser.NewParagraphParser()}, 1000),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(closedLinks{parser.NewLinkParser()}, 200),
+			util.Prioritized(closedCode{parser.NewCodeSpanParser()}, 100),
+			util.Prioritized(pairedBrackets{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
 			util.Prioritized(inHeadings{parser.NewEmphasisParser()}, 500),
 		),
 		parser.WithParagraphTransformers(
-			util.Prioritized(parser.LinkReferenceParagraphTransformer, 100),
-			util.Prioritized(narrowTables{extension.NewTableParagraphTransformer()}, 200),
+			util.Prioritized(batchedDefinitions{parser.LinkReferenceParagraphTransformer}, 100),
+			util.Prioritized(sparseTables{}, 200),
 		),
 	)
 })
 
-// tooDeepAt holds the offset at which containers were first nested past the limit.
-var tooDeepAt = parser.NewContextKey()
+// parseState is what the wrappers remember while one body is parsed.
+type parseState struct {
+	// passed is the first limit that the body is past, and passedAt the offset in the body.
+	passed   *bodyLimit
+	passedAt int
+	// lastCloser is the offset of the last "]" in the body. No link starts after it.
+	lastCloser int
 
+	// The rest is about the block whose text is being parsed.
+	block      ast.Node
+	brackets   []*bracket
+	delimiters int
+	// lastBackticks maps a length to the offset of the last run of that many backticks. It is built on demand.
+	lastBackticks map[int]int
+}
+
+var stateKey = parser.NewContextKey()
+
+func stateOf(context parser.Context) *parseState { return context.Get(stateKey).(*parseState) }
+
+// stateIn returns the state for the text of a block, without what is left of the block before it.
+func stateIn(block ast.Node, context parser.Context) *parseState {
+	state := stateOf(context)
+	if state.block != block {
+		state.block = block
+		state.brackets = state.brackets[:0]
+		state.delimiters = 0
+		state.lastBackticks = nil
+	}
+	return state
+}
+
+func (s *parseState) passLimit(limit *bodyLimit, at int) {
+	if s.passed == nil {
+		s.passed, s.passedAt = limit, at
+	}
+}
+
+// shallow limits how deep lists, quotes and footnotes are nested.
 type shallow struct{ parser.BlockParser }
 
 func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
-	depth := 0
-	for _, block := range context.OpenedBlocks() {
-		if kind := block.Node.Kind(); kind != ast.KindListItem && kind != ast.KindParagraph {
+	state := stateOf(context)
+	if state.passed != nil {
+		return nil, parser.NoChildren
+	}
+	_, position := reader.Position()
+	node, next := s.BlockParser.Open(parent, reader, context)
+	if node != nil && depthOf(parent) >= MaxDepth {
+		state.passLimit(deepBlocks, position.Start)
+	}
+	return node, next
+}
+
+// depthOf counts the containers around a place. A list and its item are one level.
+func depthOf(node ast.Node) (depth int) {
+	for ; node.Parent() != nil; node = node.Parent() {
+		if node.Kind() != ast.KindListItem {
 			depth++
 		}
 	}
-	if depth <= MaxDepth {
-		return s.BlockParser.Open(parent, reader, context)
-	}
-	if _, position := reader.Position(); context.Get(tooDeepAt) == nil {
-		context.Set(tooDeepAt, position.Start)
-	}
-	return nil, parser.NoChildren
+	return depth
 }
 
-// Continue ends very deep containers at a second blank line: goldmark keeps a note for each level of each line.
-func (s shallow) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
-	const mostBlocks = 24
-	if line, at := reader.PeekLine(); len(context.OpenedBlocks()) > mostBlocks && util.IsBlank(line) {
-		before := bytes.TrimRight(reader.Source()[:at.Start], " \t\r")
-		if bytes.HasSuffix(bytes.TrimRight(bytes.TrimSuffix(before, []byte("\n")), " \t\r"), []byte("\n")) {
-			return parser.Close
-		}
+// closedCode does not search again and again for the end of code spans that have none.
+type closedCode struct{ parser.InlineParser }
+
+func (c closedCode) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	state := stateIn(parent, context)
+	line, at := block.PeekLine()
+	length := leadingBackticks(line)
+	if state.lastBackticks != nil && state.lastBackticks[length] <= at.Start {
+		block.Advance(length)
+		return ast.NewTextSegment(at.WithStop(at.Start + length))
 	}
-	return s.BlockParser.Continue(node, reader, context)
+	node := c.InlineParser.Parse(parent, block, context)
+	if node.Kind() != ast.KindCodeSpan && state.lastBackticks == nil {
+		state.lastBackticks = lastBackticks(parent.Lines(), block.Source())
+	}
+	return node
 }
 
-// shortParagraphs starts a new paragraph after very many lines.
-type shortParagraphs struct{ parser.BlockParser }
+func leadingBackticks(line []byte) int { return len(line) - len(bytes.TrimLeft(line, "`")) }
 
-func (shortParagraphs) CanInterruptParagraph() bool { return true }
-
-func (s shortParagraphs) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
-	const mostLines = 500
-	if last := context.LastOpenedBlock().Node; ast.IsParagraph(last) && last.Lines().Len() < mostLines {
-		return nil, parser.NoChildren
-	}
-	return s.BlockParser.Open(parent, reader, context)
-}
-
-// openBrackets counts the brackets of a block that are not closed yet.
-var openBrackets = parser.NewContextKey()
-
-// closedLinks does not search on for the end of a destination that has opened 32 more, as cmark does not.
-// Nor does it keep track of more than 1,000 open brackets.
-type closedLinks struct{ parser.InlineParser }
-
-func (c closedLinks) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
-	const mostOpen, mostBrackets = 32, 1000
-	line, _ := block.PeekLine()
-	switch brackets, _ := context.Get(openBrackets).(int); {
-	case line[0] == ']':
-		context.Set(openBrackets, max(brackets-1, 0))
-	case brackets == mostBrackets:
-		return nil
-	case line[0] == '[' || bytes.HasPrefix(line, []byte("![")):
-		context.Set(openBrackets, brackets+1)
-	}
-	if rest, isLink := bytes.CutPrefix(line, []byte("](")); isLink {
-		rest = bytes.TrimLeft(rest, " \t")
-		opener, closer, enders := byte('('), byte(')'), " \t"
-		if bytes.HasPrefix(rest, []byte("<")) {
-			opener, closer, enders, rest = '<', '>', "", rest[1:]
-		}
-		for at, open := 0, 1; at < len(rest) && open > 0 && bytes.IndexByte([]byte(enders), rest[at]) < 0; at++ {
-			switch rest[at] {
-			case closer:
-				open--
-			case opener:
-				if open++; open > mostOpen {
-					return nil
-				}
+func lastBackticks(lines *text.Segments, body []byte) map[int]int {
+	last := map[int]int{}
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		for at := line.Start; at < line.Stop; at++ {
+			if body[at] == '`' {
+				length := leadingBackticks(body[at:line.Stop])
+				last[length] = at
+				at += length
 			}
 		}
 	}
-	return c.InlineParser.Parse(parent, block, context)
-}
-
-func (c closedLinks) CloseBlock(parent ast.Node, block text.Reader, context parser.Context) {
-	context.Set(openBrackets, 0)
-	c.InlineParser.(parser.CloseBlocker).CloseBlock(parent, block, context)
+	return last
 }
 
 // inHeadings parses emphasis only where it matters here: it changes a heading's anchor.
 type inHeadings struct{ parser.InlineParser }
 
 func (h inHeadings) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
-	const longest = 1024
-	if lines := parent.Lines(); parent.Kind() != ast.KindHeading || lines.At(lines.Len()-1).Stop-lines.At(0).Start > longest {
+	if parent.Kind() != ast.KindHeading {
+		return nil
+	}
+	state := stateIn(parent, context)
+	state.delimiters++
+	if state.delimiters > maxInlineMarks {
+		_, position := block.Position()
+		state.passLimit(busyHeading, position.Start)
 		return nil
 	}
 	return h.InlineParser.Parse(parent, block, context)
 }
 
-// narrowTables leaves a table of very many columns as a paragraph: every short row would be padded to that width.
-type narrowTables struct{ parser.ParagraphTransformer }
+// batchedDefinitions hands a long list of link definitions to goldmark in parts, since that
+// copies the rest of the paragraph for each definition.
+type batchedDefinitions struct{ parser.ParagraphTransformer }
 
-func (n narrowTables) Transform(node *ast.Paragraph, reader text.Reader, context parser.Context) {
-	const mostColumns = 64
-	for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
-		if bytes.Count(line.Value(reader.Source()), []byte("|")) > mostColumns {
+func (b batchedDefinitions) Transform(node *ast.Paragraph, reader text.Reader, context parser.Context) {
+	for {
+		lines := node.Lines()
+		size := batchSize(lines, reader.Source())
+		if size == lines.Len() {
+			b.ParagraphTransformer.Transform(node, reader, context)
 			return
 		}
+		batch := ast.NewParagraph()
+		batch.Lines().AppendAll(lines.Sliced(0, size))
+		node.Parent().InsertBefore(node.Parent(), node, batch)
+		b.ParagraphTransformer.Transform(batch, reader, context)
+		if batch.Parent() != nil {
+			node.Parent().RemoveChild(node.Parent(), batch)
+		}
+		taken := size - batch.Lines().Len()
+		if taken == 0 {
+			return
+		}
+		lines.SetSliced(taken, lines.Len())
 	}
-	n.ParagraphTransformer.Transform(node, reader, context)
+}
+
+// batchSize returns a number of lines after which another definition may start, or else that of all the lines.
+func batchSize(lines *text.Segments, body []byte) int {
+	const leastLines = 100
+	for size := leastLines; size < lines.Len(); size++ {
+		line := lines.At(size)
+		if bytes.HasPrefix(util.TrimLeftSpace(line.Value(body)), []byte("[")) {
+			return size
+		}
+	}
+	return lines.Len()
 }

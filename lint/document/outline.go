@@ -152,14 +152,3 @@ func scanAnchors(body string) []string {
 	}
 	return anchors
 }
-
-// BodyLimit reports a body that is nested too deeply. That takes a line with a very long run of markers and indentation.
-func (d *Document) BodyLimit() *Problem {
-	const shortestLead = MaxDepth / 2 // a tab is worth two levels of a list
-	for line := range strings.Lines(d.Body()) {
-		if len(line) > shortestLead && line[0] < 'A' && strings.TrimLeft(line[:shortestLead], " \t>-+*.)0123456789") == "" && strings.Trim(line, "-* \r\n") != "" {
-			return d.Markdown().OverLimit
-		}
-	}
-	return nil
-}

@@ -2,6 +2,7 @@ package document
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,9 +26,11 @@ func (d *Document) Suppressions() []Piece {
 }
 
 func (d *Document) findSuppressions() (rules []Piece) {
+	scalars := d.Front.appendScalarSpans(nil)
+	slices.SortFunc(scalars, func(a, b source.Span) int { return a.End - b.End })
 	for _, match := range suppressionComment().FindAllStringSubmatchIndex(d.Text, -1) {
 		start := match[0]
-		inYAML := d.Text[start] == '#' && d.FrontSpan.Contains(start) && !d.Front.holdsScalarAt(start)
+		inYAML := d.Text[start] == '#' && d.FrontSpan.Contains(start) && !covered(scalars, start)
 		if inHTML := d.Text[start] == '<' && start >= d.BodyStart && covered(d.Markdown().HTML, start); !inYAML && !inHTML {
 			continue
 		}
@@ -45,16 +48,14 @@ func (d *Document) findSuppressions() (rules []Piece) {
 	return rules
 }
 
-func (v *Value) holdsScalarAt(offset int) bool {
-	if v == nil || !v.Span.Contains(offset) {
-		return false
+func (v *Value) appendScalarSpans(spans []source.Span) []source.Span {
+	if v.Is(Text) {
+		return append(spans, v.Span)
 	}
-	for i := range v.Items {
-		if v.Items[i].holdsScalarAt(offset) {
-			return true
-		}
+	for i := 0; v != nil && i < len(v.Items); i++ {
+		spans = v.Items[i].appendScalarSpans(spans)
 	}
-	return v.Kind == Text
+	return spans
 }
 
 // Prose returns the body with LF line ends, and without suppression comments and surrounding white space:

@@ -45,6 +45,8 @@ type Value struct {
 	Span    source.Span
 	Kind    Kind
 	Style   Style
+	// byKey is set on a Map with many items, so that asking for each of them does not take quadratic time.
+	byKey map[string]*Value
 }
 
 // Get returns the value of a key, or nil.
@@ -52,12 +54,32 @@ func (v *Value) Get(key string) *Value {
 	if v == nil || v.Kind != Map {
 		return nil
 	}
+	if v.byKey != nil {
+		return v.byKey[key]
+	}
 	for i := range v.Items {
 		if v.Items[i].Key == key {
 			return &v.Items[i]
 		}
 	}
 	return nil
+}
+
+// indexKeys makes Get fast in all the large mappings of a value.
+func (v *Value) indexKeys() {
+	const mostSearched = 64
+	if v.Kind == Map && len(v.Items) > mostSearched {
+		v.byKey = make(map[string]*Value, len(v.Items))
+	}
+	for i := range slices.Backward(v.Items) {
+		item := &v.Items[i]
+		if v.byKey != nil {
+			v.byKey[item.Key] = item
+		}
+		if len(item.Items) > 0 {
+			item.indexKeys()
+		}
+	}
 }
 
 // String returns the text of a scalar, and "" for anything else.

@@ -1,0 +1,138 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+const (
+	// maxMarks bounds the memory that one body takes to parse. See tooManyMarksAt.
+	maxMarks = 1_000_000
+	// maxInlineMarks bounds the nesting of brackets, and the emphasis in a heading. Both take quadratic time.
+	maxInlineMarks = 1000
+)
+
+// bodyLimit is one of the limits past which a body is not parsed.
+type bodyLimit struct{ message, help string }
+
+var (
+	manyMarks    = &bodyLimit{"the body has more than 1,000,000 lines and marks", "split the document, or exclude it"}
+	deepBlocks   = &bodyLimit{"the body is nested more than 100 levels deep", "flatten the lists and quotes"}
+	deepBrackets = &bodyLimit{"brackets are nested more than 1,000 levels deep", "put this text in a code block"}
+	busyHeading  = &bodyLimit{
+		"the heading has more than 1,000 marks of emphasis",
+		"shorten it; if it is no heading, put a blank line before the --- or === below it",
+	}
+)
+
+func (d *Document) pastLimit(limit *bodyLimit, offsetInBody int) *Problem {
+	line := source.LineAt(d.Text, d.BodyStart+offsetInBody)
+	return &Problem{Kind: OverLimit, Span: line, Message: limit.message, Help: limit.help}
+}
+
+// BodyLimit returns Markdown().OverLimit, but parses only a body that may be past a limit.
+func (d *Document) BodyLimit() *Problem {
+	body := withoutBlankEnd(d.Body())
+	if tooManyMarksAt(body) >= 0 || mayNestDeeply(body) || mayHaveBusyBlock(body) {
+		return d.Markdown().OverLimit
+	}
+	return nil
+}
+
+// tooManyMarksAt returns the offset of the line with which a body passes maxMarks, or -1.
+// It counts what may cost the parser a node: lines, inline marks, and the markers of lists and quotes.
+func tooManyMarksAt(body string) int {
+	if len(body)+strings.Count(body, "\n")*MaxDepth < maxMarks {
+		return -1
+	}
+	marks, at := 0, 0
+	blankLines, widestLead := 0, 0
+	lastCloser := strings.LastIndexByte(body, ']')
+	for line := range strings.Lines(body) {
+		lead := leadOf(line)
+		marks += 1 + countAny(line, "<>`|*_") + listMarkers(lead)
+		if at < lastCloser {
+			marks += strings.Count(line[:min(len(line), lastCloser-at)], "[")
+		}
+		switch {
+		case strings.Trim(line, "> \t\r\n") == "":
+			blankLines++
+		case blankLines > 0:
+			blankLines, widestLead = 0, len(lead)
+		default:
+			widestLead = max(widestLead, len(lead))
+		}
+		// The parser keeps a note of each list that a blank line leaves open.
+		if blankLines > 1 {
+			marks += min(widestLead, MaxDepth)
+		}
+		if marks > maxMarks {
+			return at
+		}
+		at += len(line)
+	}
+	return -1
+}
+
+// leadOf returns the start of a line that may be indentation and the markers of lists, quotes and footnotes.
+func leadOf(line string) string {
+	rest := line
+	for {
+		rest = strings.TrimLeft(rest, " \t>-+*.)0123456789")
+		if !strings.HasPrefix(rest, "[^") {
+			return line[:len(line)-len(rest)]
+		}
+		_, after, isDefinition := strings.Cut(rest, "]:")
+		if !isDefinition {
+			return line[:len(line)-len(rest)]
+		}
+		rest = after
+	}
+}
+
+// listMarkers counts those in a lead, but for "*", which is an inline mark too.
+func listMarkers(lead string) (count int) {
+	for at := 1; at < len(lead); at++ {
+		isSpace := lead[at] == ' ' || lead[at] == '\t'
+		if isSpace && strings.IndexByte("-+.)", lead[at-1]) >= 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func countAny(text, marks string) (count int) {
+	for i := range len(marks) {
+		count += strings.Count(text, marks[i:i+1])
+	}
+	return count
+}
+
+// mayNestDeeply looks for a line with a very long lead, without which a body cannot pass deepBlocks.
+func mayNestDeeply(body string) bool {
+	const shortestLead = MaxDepth / 2 // a tab is worth two levels of a list
+	for line := range strings.Lines(body) {
+		if len(line) < shortestLead || line[0] >= 'A' && line[0] != '[' {
+			continue
+		}
+		isRule := strings.Trim(line, "- \r\n") == "" || strings.Trim(line, "* \r\n") == ""
+		if !isRule && len(leadOf(line)) >= shortestLead {
+			return true
+		}
+	}
+	return false
+}
+
+// mayHaveBusyBlock looks for lines, with no blank one between them, that have the marks to pass maxInlineMarks.
+func mayHaveBusyBlock(body string) bool {
+	if len(body) <= maxInlineMarks || countAny(body, "]*_") <= maxInlineMarks {
+		return false
+	}
+	for block := range strings.SplitSeq(body, "\n\n") {
+		if strings.Count(block, "]") > maxInlineMarks || countAny(block, "*_") > maxInlineMarks {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+package document
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/util"
+)
+
+func withBody(body string) *Document { return Parse("---\n---\n" + body) }
+
+func definitions(count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "[d%d]:\n  https://example.com\n  'title'\n", i)
+	}
+	return text.String()
+}
+
+func TestALinkIsFoundInOddSurroundings(t *testing.T) {
+	repeat := strings.Repeat
+	const link = "[a](gone.md)"
+	for name, body := range map[string]string{
+		"after unclosed brackets":     repeat("[", 5000) + link,
+		"after two distant brackets":  "[" + repeat("word ", 300) + "[ [![b](c.png)](gone.md)",
+		"across lines 500 and 501":    repeat("word\n", 499) + "[a\nb](gone.md)",
+		"with a text of many lines":   "[a\n" + repeat("word\n", 2000) + "b](gone.md)",
+		"defined after many others":   "[last]\n\n" + definitions(1000) + "[last]: gone.md\n",
+		"in a wide table":             repeat("|a", 99) + "\n" + repeat("|-", 99) + "\n|`|" + link + "|`|\n",
+		"in a long table":             "a|b|c\n-|-|-\n" + repeat("a|b|c\n", 600) + "`|" + link + "|`\n",
+		"after blank lines in a list": repeat("- ", 20) + "a\n\n\n\n" + repeat("  ", 20) + link,
+		"after unclosed code":         repeat("\\`` ", 2000) + link,
+		"after a runaway destination": "[b](" + repeat("(", 40) + " " + link,
+		"at the deepest level":        repeat("> ", MaxDepth) + link,
+	} {
+		markdown := withBody(body).Markdown()
+		found := false
+		for _, piece := range markdown.Links {
+			found = found || piece.Text == "gone.md"
+		}
+		if !found {
+			t.Errorf("%s: found %v, and the limit is %v", name, markdown.Links, markdown.OverLimit)
+		}
+	}
+}
+
+func TestCodeStaysCodeInALongParagraph(t *testing.T) {
+	links := withBody(strings.Repeat("word\n", 499) + "`a\n[b](c.md)`").Markdown().Links
+	if len(links) > 0 {
+		t.Errorf("found %v", links)
+	}
+}
+
+func TestABodyThatIsNotParsedSaysWhy(t *testing.T) {
+	repeat := strings.Repeat
+	for name, c := range map[string]struct {
+		body  string
+		limit *bodyLimit
+	}{
+		"quotes":            {repeat(">", 101) + " a", deepBlocks},
+		"empty lists":       {repeat("- * ", 60), deepBlocks},
+		"footnotes":         {repeat("[^a]: ", 101) + "a", deepBlocks},
+		"brackets":          {repeat("[", 1001) + repeat("]", 1001), deepBrackets},
+		"emphasis":          {"# " + repeat("_a ", 1001), busyHeading},
+		"items":             {repeat("- a\n", 500_001), manyMarks},
+		"cells":             {repeat("|", maxMarks), manyMarks},
+		"blanks in a list":  {repeat("- ", 90) + "a" + repeat("\n", 20_000) + "b", manyMarks},
+		"blanks in a quote": {"> " + repeat("- ", 90) + "a\n" + repeat(">\n", 20_000), manyMarks},
+	} {
+		problem := withBody(c.body).BodyLimit()
+		if problem == nil || problem.Message != c.limit.message {
+			t.Errorf("%s: got %v", name, problem)
+		}
+	}
+}
+
+// FuzzWrappers holds the wrappers to goldmark as it comes, on bodies that are too short for its own faults.
+func FuzzWrappers(f *testing.F) {
+	for _, seed := range []string{
+		"[a [b](c) d](e) ![f [g](h)](i) [j][k] [l\nm]\n\n[k]: n\n[l m]: o\n", "`` a ` [b](c) \\`` d ` `e`\n",
+		"text\n| a | [b](c) |\n|:-|-:|\n| `d\\|e` | <i> | [f](g) |\n[h](i)\n", "> a|b\n> -|-\n> `|[c](d)`\n",
+		"a|b|c\n-|-\n`|[d](e)`\n", "a\n-|-\n`|[d](e)`\n---\n", "# _a_ [*b*](c) [d\n",
+	} {
+		f.Add(seed)
+	}
+	plain := parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+	)
+	f.Fuzz(func(t *testing.T, body string) {
+		doc := withBody(body)
+		if doc.Problem != nil || len(body) > 900 || strings.Count(body, "(")+strings.Count(body, "<") > 32 {
+			return
+		}
+		got := doc.Markdown()
+		if doc.BodyLimit() != got.OverLimit {
+			t.Fatalf("%q: the scan misses that %s", body, got.OverLimit.Message)
+		}
+		if want := doc.parseBody(plain); got.OverLimit == nil && !reflect.DeepEqual(got, want) {
+			t.Fatalf("%q:\ngot  %+v\nwant %+v", body, got, want)
+		}
+	})
+}
