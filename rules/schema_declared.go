@@ -14,13 +14,19 @@ import (
 var _ = register(lint.Rule{
 	ID: "schema/declared", Severity: lint.Error,
 	Summary: "A record breaks what your team declared for its type: a JSON Schema in the config, the required fields of its spec document, or the columns of its `.schema.sql`.",
-	Reason:  "Wisk's own types have built-in schemas; this holds yours to the same standard. SQL is read and never run, and a file that cannot be read is one note.",
+	Reason: "Wisk's own types have built-in schemas; this holds yours to the same standard. " +
+		"SQL is read and never run, and a statement that is not understood is one note. " +
+		"A spec document or SQL file that cannot be read at all is an error, since its declarations would stop applying.",
 	Check: lint.Both(
 		lint.OnFile(func(p *lint.FilePass) {
 			if p.Type == "" {
 				return
 			}
 			for _, breach := range p.Declared.Check(p.Type, p.Definition != nil, p.Front) {
+				if breach.Unchecked != nil {
+					p.Report(uncheckedRecord(p, breach))
+					continue
+				}
 				if slices.ContainsFunc(p.Violations, func(v schema.Violation) bool { return v.Field() == breach.Field() }) {
 					continue // the built-in schema has said so
 				}
@@ -41,6 +47,7 @@ var _ = register(lint.Rule{
 			}
 		}),
 		lint.OnBundle(func(p *lint.BundlePass) {
+			reportUnreadableDeclarations(p)
 			for path, unread := range p.Declared.Unread {
 				p.Report(lint.Finding{
 					Place: lint.AtSpan(path, "", unread.Span), Value: unread.Message, AtMost: lint.Note,
@@ -50,6 +57,39 @@ var _ = register(lint.Rule{
 		}),
 	),
 })
+
+func uncheckedRecord(p *lint.FilePass, breach schema.Breach) lint.Finding {
+	return lint.Finding{
+		Place: p.At("", p.TypeLine()), Value: "limit",
+		Message: "the record is not checked against its schema: " + breach.Unchecked.Error(),
+		Help:    "nest its values less deeply, or let only one alternative in " + breach.DeclaredIn + " lead to each $ref",
+	}
+}
+
+func reportUnreadableDeclarations(p *lint.BundlePass) {
+	for _, file := range p.Declared.Unreadable {
+		if file.IfUsed != "" && !slugsInUse(p.Bundle)[file.IfUsed] {
+			continue
+		}
+		finding := problemFinding(file.Path, file.Problem)
+		finding.Message = "the declarations in this file cannot be read: " + finding.Message
+		finding.Value = "unreadable"
+		finding.Fix = nil // --fix changes only the documents of a bundle
+		// Several bundles may share the file, and inside one, okf/frontmatter says the same.
+		finding.Group, finding.Fallback = file.Path, true
+		p.Report(finding)
+	}
+}
+
+func slugsInUse(b *bundle.Bundle) map[string]bool {
+	return bundle.Derived(b, "slugs in use", func() map[string]bool {
+		slugs := map[string]bool{}
+		for _, r := range b.Records {
+			slugs[schema.TypeSlug(r.Type)] = true
+		}
+		return slugs
+	})
+}
 
 var _ = register(lint.Rule{
 	ID: "schema/key", Severity: lint.Error,

@@ -36,6 +36,8 @@ type Declared struct {
 	KeyColumns map[string][]string
 	// Unread are the parts of SQL files that could not be understood, by path.
 	Unread map[string]*sql.Error
+	// Unreadable are the spec documents and SQL files that could not be read at all.
+	Unreadable []Unreadable
 
 	schemas map[string]configured
 	specs   map[string]*spec // by slug
@@ -46,11 +48,14 @@ type configured struct {
 	schema *jsonschema.Schema
 }
 
-// spec is a type's spec document and the table beside it.
-type spec struct {
-	path, tablePath string
-	required        requiredFields
-	tables          []sql.Table
+func (c configured) check(front *document.Value) (breaches []Breach) {
+	if err := CheckEffort(c.schema, front); err != nil {
+		return []Breach{{Violation: Violation{Value: front}, DeclaredIn: c.path, Unchecked: err}}
+	}
+	for _, violation := range validateEitherWay(c.schema, front) {
+		breaches = append(breaches, Breach{Violation: violation, DeclaredIn: c.path})
+	}
+	return breaches
 }
 
 type loader struct {
@@ -176,44 +181,6 @@ func readAsJSON(name string, read func(path string) (string, error)) (string, er
 	return string(encoded), err
 }
 
-func (d *Declared) loadSpecs(l loader, managed bool) {
-	describesOwn, describesWisk := false, false
-	for _, entry := range l.files.List(d.SpecsFolder) {
-		slug, isMarkdown := strings.CutSuffix(source.Base(entry.Path), ".md")
-		if !isMarkdown || entry.Kind != source.File {
-			continue
-		}
-		s := &spec{path: entry.Path, tablePath: source.Join(d.SpecsFolder, slug+".schema.sql")}
-		doc := document.Load(l.read(entry.Path))
-		isBuiltIn := slices.ContainsFunc(assets.TypeNames(), func(name string) bool { return strings.EqualFold(name, slug) })
-		hasTable := l.files.Is(s.tablePath, source.File)
-		isSpec := d.RequiresSpecs || doc.Front.Get("type").String() == "ConceptSpecification" || hasTable
-		describesOwn, describesWisk = describesOwn || isSpec, describesWisk || isSpec && isBuiltIn
-		s.required = readRequiredFields(doc)
-		if hasTable {
-			s.tables = d.loadSQL(l, s.tablePath)
-		}
-		d.specs[slug] = s
-	}
-	// A consumer may keep specs of its own, and still rely on the managed ones.
-	if d.TracksSpecs = describesWisk || (describesOwn || d.RequiresSpecs) && !managed; !d.TracksSpecs && !describesOwn {
-		clear(d.specs) // some other "specs" folder
-	}
-}
-
-func (d *Declared) loadSQL(l loader, path string) []sql.Table {
-	text, err := l.read(path)
-	if err != nil {
-		d.Unread[path] = &sql.Error{Message: err.Error()}
-		return nil
-	}
-	tables, unread := sql.Parse(text)
-	if unread != nil {
-		d.Unread[path] = unread
-	}
-	return tables
-}
-
 // TypeSlug returns the name, without ".md", of a type's spec document.
 func TypeSlug(recordType string) string {
 	slug := strings.Map(func(r rune) rune {
@@ -244,6 +211,8 @@ func (d *Declared) Knows(recordType string) bool {
 type Breach struct {
 	Violation
 	DeclaredIn string
+	// Unchecked is set, in place of a violation, if the declaration could not be applied.
+	Unchecked error
 }
 
 // Check validates frontmatter against its type's JSON Schema, spec document and SQL table. Of a built-in type's
@@ -251,9 +220,7 @@ type Breach struct {
 func (d *Declared) Check(recordType string, builtIn bool, front *document.Value) []Breach {
 	var breaches []Breach
 	if c := d.schemas[recordType]; c.schema != nil {
-		for _, violation := range validateEitherWay(c.schema, front) {
-			breaches = append(breaches, Breach{violation, c.path})
-		}
+		breaches = c.check(front)
 	}
 	if !d.HasSpec(recordType) {
 		return breaches
@@ -261,15 +228,16 @@ func (d *Declared) Check(recordType string, builtIn bool, front *document.Value)
 	s := d.specs[TypeSlug(recordType)]
 	required := map[string]string{}
 	for _, table := range s.tables {
-		if builtIn || len(s.tables) > 1 && TypeSlug(table.Name) != TypeSlug(recordType) {
-			continue
+		if builtIn {
+			break
 		}
 		for _, column := range table.Columns {
 			if column.NotNull {
 				required[column.Name] = s.tablePath
 			}
 			if bad, expected := misfit(column.Type, front.Get(column.Name)); bad != nil {
-				breaches = append(breaches, Breach{Violation{Path: []string{column.Name}, Value: bad, Message: "its column takes " + expected}, s.tablePath})
+				violation := Violation{Path: []string{column.Name}, Value: bad, Message: "its column takes " + expected}
+				breaches = append(breaches, Breach{Violation: violation, DeclaredIn: s.tablePath})
 			}
 		}
 	}
@@ -281,7 +249,8 @@ func (d *Declared) Check(recordType string, builtIn bool, front *document.Value)
 	}
 	for _, key := range slices.Sorted(maps.Keys(required)) {
 		if front.Get(key).Blank() {
-			breaches = append(breaches, Breach{Violation{Value: front, Missing: key}, required[key]})
+			violation := Violation{Value: front, Missing: key}
+			breaches = append(breaches, Breach{Violation: violation, DeclaredIn: required[key]})
 		}
 	}
 	return breaches

@@ -94,11 +94,7 @@ func collectWishes(schemas []*jsonschema.Schema, value *document.Value, into map
 	for i := 0; schemas != nil && i < len(value.Items); i++ {
 		var inner []*jsonschema.Schema
 		for _, s := range schemas {
-			if value.Kind == document.Map {
-				inner = append(inner, ofProperty(s, value.Items[i].Key)...)
-			} else {
-				inner = append(inner, ofItem(s, i), s.Contains)
-			}
+			inner = append(inner, ofChild(s, value, i)...)
 		}
 		collectWishes(inner, &value.Items[i], into)
 	}
@@ -113,13 +109,33 @@ func withBranches(pending []*jsonschema.Schema) (all []*jsonschema.Schema) {
 			continue
 		}
 		seen[s], all = true, append(all, s)
-		pending = append(pending, s.Ref, s.RecursiveRef, s.DynamicRef, s.Not, s.If, s.Then, s.Else)
-		pending = append(pending, slices.Concat(s.AllOf, s.AnyOf, s.OneOf, slices.Collect(maps.Values(s.DependentSchemas)))...)
-		for _, dependency := range s.Dependencies {
-			pending = append(pending, asSchema(dependency))
-		}
+		pending = append(pending, refsOf(s)...)
+		pending = append(pending, branchesOf(s)...)
 	}
 	return all
+}
+
+// refsOf returns the schemas that one refers to. Some are nil.
+func refsOf(s *jsonschema.Schema) []*jsonschema.Schema {
+	return []*jsonschema.Schema{s.Ref, s.RecursiveRef, s.DynamicRef}
+}
+
+// branchesOf returns the parts of a schema that may apply to the same value. Some are nil.
+func branchesOf(s *jsonschema.Schema) []*jsonschema.Schema {
+	branches := slices.Concat([]*jsonschema.Schema{s.Not, s.If, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf)
+	branches = slices.AppendSeq(branches, maps.Values(s.DependentSchemas))
+	for _, dependency := range s.Dependencies {
+		branches = append(branches, asSchema(dependency))
+	}
+	return branches
+}
+
+// ofChild returns the parts of a schema that may apply to one item of a list or mapping. Some are nil.
+func ofChild(s *jsonschema.Schema, parent *document.Value, index int) []*jsonschema.Schema {
+	if parent.Kind == document.Map {
+		return ofProperty(s, parent.Items[index].Key)
+	}
+	return []*jsonschema.Schema{ofItem(s, index), s.Contains}
 }
 
 func asSchema(keyword any) *jsonschema.Schema {
