@@ -53,10 +53,21 @@ var _ = register(lint.Rule{
 				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it", quote(goal.Name()), quote(run.Name())),
 				Help:    "add the goal to the goals of a Handoff created by that run, or set it to achieved",
 			}
-			for _, handoff := range run.Handoffs {
-				finding.Related = append(finding.Related, lint.Related{Place: lint.At(handoff, "goals"), Message: "this Handoff of the run does not list it"})
-			}
+			finding.Related = otherHandoffs(run)
 			p.Report(finding)
 		}
 	}),
 })
+
+// otherHandoffs points at a few of a run's Handoffs, and counts the rest: each dropped goal repeats this list.
+func otherHandoffs(run *bundle.Run) (related []lint.Related) {
+	const mostShown = 3
+	for _, handoff := range run.Handoffs[:min(len(run.Handoffs), mostShown)] {
+		const message = "this Handoff of the run does not list it"
+		related = append(related, lint.Related{Place: lint.At(handoff, "goals"), Message: message})
+	}
+	if more := len(run.Handoffs) - mostShown; more > 0 {
+		related[mostShown-1].Message += fmt.Sprintf(", and neither do the others (%d more)", more)
+	}
+	return related
+}

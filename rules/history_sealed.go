@@ -34,11 +34,34 @@ func describeSealed(r *bundle.Record) string {
 // and whether all of them only repair a field that had a finding.
 func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) {
 	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return isPinField(r.Old.Type, key) && r.Old.Has(bundle.PinSnapshot) }))
-	return keys, len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
-		// A state that --fix can make out, such as "failed", is as good as a valid one.
-		wasValidState := slices.Contains(stateFields, key) && (!r.Old.Faulty(key) || !same(p.Mended(r.Old).Front.Get(key), r.before.Front.Get(key)))
-		return wasValidState || isPinField(r.Old.Type, key) && key != "run_spec" || !slices.Contains(p.OldFaults(r.Old), key) || slices.Contains(p.NewFaults(r.New), key)
+	if len(keys) == 0 {
+		return nil, false
+	}
+	repaired := repairedFields(p, r)
+	return keys, !slices.ContainsFunc(keys, func(key string) bool {
+		isPin := isPinField(r.Old.Type, key) && key != "run_spec"
+		return !repaired[key] || isPin || wasValidState(p, r, key)
 	})
+}
+
+// repairedFields returns the fields that had a finding, and have none now.
+func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
+	repaired := setOf(p.OldFaults(r.Old))
+	if len(repaired) == 0 {
+		return nil // which spares checking the new record
+	}
+	for _, key := range p.NewFaults(r.New) {
+		delete(repaired, key)
+	}
+	return repaired
+}
+
+// wasValidState also counts a state that --fix can make out, such as "failed".
+func wasValidState(p *lint.ChangePass, r *revision, key string) bool {
+	if !slices.Contains(stateFields, key) {
+		return false
+	}
+	return !r.Old.Faulty(key) || !same(p.Mended(r.Old).Front.Get(key), r.before.Front.Get(key))
 }
 
 var _ = register(lint.Rule{
@@ -165,8 +188,13 @@ var _ = register(lint.Rule{
 					routine = append([]string{"status"}, archiveFields...)
 				}
 			}
-			for _, key := range r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return slices.Contains(routine, key) })) {
-				if key == body && leakedByWisk(r) || slices.Contains(p.OldFaults(r.Old), key) && !slices.Contains(p.NewFaults(r.New), key) {
+			keys := slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return slices.Contains(routine, key) })
+			if len(keys) == 0 {
+				return
+			}
+			repaired := repairedFields(p, r)
+			for _, key := range r.unfixed(p, keys) {
+				if key == body && leakedByWisk(r) || repaired[key] {
 					continue
 				}
 				p.Report(r.finding(key, whose, help))

@@ -69,9 +69,12 @@ var _ = register(lint.Rule{
 		}
 		if order == 0 {
 			inContract := slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool {
-				was, now := slices.Sorted(slices.Values(r.Old.Texts(key))), slices.Sorted(slices.Values(r.New.Texts(key)))
 				isContract := key == "parent_spec" || key == bundle.AllowedStates || strings.HasPrefix(key, "required_") && r.Old.Definition.Properties[key] != nil
-				return !isContract || slices.Equal(slices.Compact(was), slices.Compact(now))
+				if !isContract {
+					return true
+				}
+				was, now := slices.Sorted(slices.Values(r.Old.Texts(key))), slices.Sorted(slices.Values(r.New.Texts(key)))
+				return slices.Equal(slices.Compact(was), slices.Compact(now))
 			})
 			// Under a parent, an empty list of result states lifts the limit that an absent one inherits.
 			if r.New.Has("parent_spec") && r.Old.Has(bundle.AllowedStates) != r.New.Has(bundle.AllowedStates) {

@@ -40,8 +40,7 @@ func doubtfulLinks(b *bundle.Bundle) []link {
 		if l.fragment == "" || !bundle.IsMarkdown(l.target) {
 			return l, false
 		}
-		target := b.TrackedAt(l.target)
-		return l, (target == nil || !target.Broken && !target.SurelyHasAnchor(strings.ToLower(l.fragment))) && !hasAnchor(b, l.target, l.fragment)
+		return l, !hasAnchor(b, l.target, l.fragment)
 	}
 	return bundle.Derived(b, "doubtful links", func() []link {
 		return slices.Concat(parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) (links []link) {
@@ -70,28 +69,6 @@ func doubtfulLinks(b *bundle.Bundle) []link {
 			return doubtful
 		})...)
 	})
-}
-
-// anchorsOf returns the sorted anchors of a Markdown file; known is false if it cannot be read.
-func anchorsOf(b *bundle.Bundle, path string) (anchors []string, known bool) {
-	type key struct{ anchorsOf string }
-	anchors = bundle.Derived(b, key{path}, func() []string {
-		doc := b.Read(path)
-		if doc.Problem != nil && doc.Problem.Kind != document.Absent || doc.Markdown().OverLimit != nil {
-			return nil
-		}
-		anchors := append(doc.Anchors(), "top") // which every browser knows
-		slices.Sort(anchors)
-		return anchors
-	})
-	return anchors, anchors != nil
-}
-
-func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
-	anchors, known := anchorsOf(b, path)
-	_, found := slices.BinarySearch(anchors, strings.TrimPrefix(strings.ToLower(fragment), "user-content-"))
-	isLineRange := len(fragment) > 1 && fragment[0] == 'L' && strings.Trim(fragment, "LC-0123456789") == ""
-	return found || !known || isLineRange || strings.HasPrefix(fragment, ":~:")
 }
 
 var _ = register(lint.Rule{
@@ -178,20 +155,13 @@ func inOtherCase(b *bundle.Bundle, target string) string {
 var _ = register(lint.Rule{
 	ID: "link/anchor", Severity: lint.Warning,
 	Summary: "A link's fragment matches no heading or HTML anchor of its target.",
-	Reason:  "The section was renamed or removed. Headings get the anchors that GitHub gives them.",
+	Reason: "The section was renamed or removed. Headings get the anchors that GitHub gives them. " +
+		"If a target outside the bundle cannot be read, a note says so.",
 	Check: lint.OnBundle(func(p *lint.BundlePass) {
 		for _, l := range doubtfulLinks(p.Bundle) {
-			if !l.exists {
-				continue
+			if l.exists {
+				p.Report(anchorFinding(p.Bundle, l))
 			}
-			finding := l.finding()
-			finding.Message, finding.Help = source.Base(l.target)+" has no heading or anchor "+quote("#"+l.fragment), "link to one of its headings, or drop the fragment"
-			anchors, _ := anchorsOf(p.Bundle, l.target)
-			const mostCompared = 256
-			if nearest, found := suggest.Nearest(l.fragment, anchors[:min(len(anchors), mostCompared)], len(l.fragment)/3); found {
-				finding.Help = didYouMean("#" + nearest)
-			}
-			p.Report(finding)
 		}
 	}),
 })

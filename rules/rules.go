@@ -48,3 +48,11 @@ var All = sync.OnceValue(func() lint.Rules {
 var quote = lint.Quote
 
 func didYouMean(name string) string { return "did you mean " + quote(name) + "?" }
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

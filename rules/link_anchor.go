@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/suggest"
+)
+
+// anchors are the fragments that lead somewhere in one Markdown file.
+type anchors struct {
+	sorted []string
+	// problem is set in their place if the file cannot be read.
+	problem *document.Problem
+}
+
+func anchorsOf(b *bundle.Bundle, path string) anchors {
+	type key struct{ anchorsOf string }
+	return bundle.Derived(b, key{path}, func() anchors {
+		doc := b.Read(path)
+		if doc.Problem != nil && doc.Problem.Kind != document.Absent {
+			return anchors{problem: doc.Problem}
+		}
+		if problem := doc.Markdown().OverLimit; problem != nil {
+			return anchors{problem: problem}
+		}
+		names := append(doc.Anchors(), "top") // which every browser knows
+		slices.Sort(names)
+		return anchors{sorted: names}
+	})
+}
+
+// hasAnchor reports whether there is nothing to say about a link's fragment.
+func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
+	name := strings.ToLower(fragment)
+	record := b.TrackedAt(path)
+	if record != nil && (record.Broken || surelyHasAnchor(b, record, name)) {
+		return true
+	}
+	isLineRange := len(fragment) > 1 && fragment[0] == 'L' && strings.Trim(fragment, "LC-0123456789") == ""
+	if isLineRange || strings.HasPrefix(fragment, ":~:") {
+		return true
+	}
+	known := anchorsOf(b, path)
+	if known.problem != nil {
+		// A record has a finding of its own for that. A symlink or a managed file is never read.
+		return record != nil || !b.Files.Is(path, source.File)
+	}
+	_, found := slices.BinarySearch(known.sorted, strings.TrimPrefix(name, "user-content-"))
+	return found
+}
+
+// surelyHasAnchor asks a record's facts, which spares parsing it.
+func surelyHasAnchor(b *bundle.Bundle, r *bundle.Record, name string) bool {
+	const longestSearched = 4096
+	list := r.Text(bundle.FactAnchors)
+	if len(list) <= longestSearched {
+		return r.SurelyHasAnchor(name)
+	}
+	type key struct{ sureAnchorsOf *bundle.Record }
+	return bundle.Derived(b, key{r}, func() map[string]bool { return setOf(strings.Fields(list)) })[name]
+}
+
+func anchorFinding(b *bundle.Bundle, l link) lint.Finding {
+	finding := l.finding()
+	target, fragment := source.Base(l.target), quote("#"+l.fragment)
+	if problem := anchorsOf(b, l.target).problem; problem != nil {
+		finding.Message = fragment + " was not checked, since " + target + " cannot be read: " + problem.Message
+		finding.Help, finding.AtMost = "in "+l.target+", "+problem.Help, lint.Note
+		return finding
+	}
+	finding.Message = target + " has no heading or anchor " + fragment
+	finding.Help = "link to one of its headings, or drop the fragment"
+	finding.Suggest = func() string {
+		if nearest, found := nearestAnchor(b, l.target, l.fragment); found {
+			return didYouMean("#" + nearest)
+		}
+		return ""
+	}
+	return finding
+}
+
+func nearestAnchor(b *bundle.Bundle, path, fragment string) (string, bool) {
+	const mostCompared = 256
+	names, mostEdits := anchorsOf(b, path).sorted, len(fragment)/3
+	if len(names) <= mostCompared {
+		return suggest.Nearest(fragment, names, mostEdits)
+	}
+	type key struct{ anchorIndexOf string }
+	index := bundle.Derived(b, key{path}, func() *suggest.Index { return suggest.NewIndex(names) })
+	return index.Nearest(fragment, mostEdits)
+}
