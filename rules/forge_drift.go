@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 type citedFile struct {
 	path   string
 	isGone bool
+	// unread is why one of the two versions cannot be read.
+	unread error
 	was    []string
 	// changed holds the numbers of the old lines that differ now.
 	changed []int
@@ -36,7 +39,8 @@ func compareCitedFile(then, now *source.Snapshot, path string) *citedFile {
 	}
 	before, errBefore := then.ReadPath(path)
 	after, errAfter := now.ReadPath(path)
-	if errBefore != nil || errAfter != nil || before == after {
+	file.unread = cmp.Or(errBefore, errAfter)
+	if file.unread != nil || before == after {
 		return file
 	}
 	file.was = trimmedLines(before)
@@ -64,15 +68,19 @@ type pinnedSource struct {
 	roots []string
 }
 
-// pinnedSourceOf returns nil unless the commit that a file names is in this repository.
+// pinnedSourceOf returns nil if a file names no commit. It also does if the commit is not at hand, and says so.
 func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSource {
 	id := commitID(file.root.Get("source_commit"))
-	if id == "" || p.AtCommit == nil {
+	if id == "" {
 		return nil
 	}
-	type commitKey string
-	files := lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.AtCommit(id) })
+	var files *source.Snapshot
+	if p.AtCommit != nil {
+		type commitKey string
+		files = lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.AtCommit(id) })
+	}
 	if files == nil {
+		p.report(missingCommit(file, id))
 		return nil
 	}
 	pinned := &pinnedSource{p, id, files, []string{""}}
@@ -80,6 +88,16 @@ func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSou
 		pinned.roots = append(pinned.roots, owner.metadata().root.Get("source_root").String())
 	}
 	return pinned
+}
+
+func missingCommit(file *jsonFile, id string) lint.Finding {
+	const key = "source_commit"
+	short := id[:shortestCommitID]
+	return lint.Finding{
+		Place: lint.AtSpan(file.path, key, file.root.Get(key).Span), Value: id, AtMost: lint.Note, Group: short,
+		Message: "drift was not checked: the commit " + short + " is not in this clone",
+		Help:    "in a shallow clone, run `git fetch --unshallow`; if it is another project's commit, nothing is needed",
+	}
 }
 
 func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
@@ -98,6 +116,10 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 	switch next, _ := slices.BinarySearch(file.changed, first); {
 	case file.isGone:
 		finding.Message, finding.Group = "the cited file "+quote(path)+" was deleted or moved"+since, commit+path
+	case file.unread != nil:
+		finding.Message = "drift in " + quote(path) + " was not checked: " + file.unread.Error()
+		finding.Help, finding.AtMost = "compare the cited lines yourself", lint.Note
+		finding.Group = commit + path
 	case next == len(file.changed) || file.changed[next] > last:
 		return
 	default:
@@ -112,8 +134,9 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 
 var _ = register(lint.Rule{
 	ID: "forge/provenance-drift", Severity: lint.Warning,
-	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. It is checked only when that commit is in this repository.",
-	Reason:  "The skill describes code that has changed or moved, and its citation now leads an agent to another line. Indentation and line ends do not count.",
+	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. " +
+		"If the clone lacks that commit, one note says that nothing was compared.",
+	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. Indentation and line ends do not count.",
 	Check: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
 		maps := provenanceMaps(p)

@@ -44,9 +44,17 @@ func checkEnvelopeFile(p skillPass, file *jsonFile) {
 	if file.root != nil {
 		if kind := envelopeKinds(p, file.path).ByContent(file.root); kind != nil {
 			checkEnvelope(p, file.path, file.root, kind, kind.Prefix)
-		} else if forge.IsSavedEnvelope(file.root) {
+		} else if forge.IsSavedEnvelope(file.root) || envelopeKinds(p, file.path).Err() != nil {
 			checkEnvelope(p, file.path, file.root, nil, "this workflow")
 		}
+		return
+	}
+	if file.isUnread && forge.IsRecordName(file.path) && forge.SchemaFolder(p.Files, file.path) != "" {
+		// Only its name and the installed Skill Forge suggest that it is an envelope.
+		finding := forge.Unreadable(file.problem).Finding(file.path)
+		finding.AtMost = lint.Warning
+		p.checked(file.path)
+		p.report(finding)
 		return
 	}
 	printed := forge.FindEnvelopes(file.text)
@@ -68,15 +76,22 @@ func checkEnvelopeFile(p skillPass, file *jsonFile) {
 func checkEnvelope(p skillPass, path string, root *document.Value, kind *forge.EnvelopeKind, name string) {
 	p.checked(path)
 	unchecked := lint.Finding{Place: lint.AtSpan(path, "schema", source.Span{Start: root.Span.Start, End: root.Span.Start + 1}), Value: name}
-	if kind == nil {
-		unchecked.Message, unchecked.AtMost = "the envelope was only parsed: no schema for "+lint.Shorten(name)+" is installed", lint.Note
+	err := envelopeKinds(p, path).Err()
+	if kind != nil {
+		var faults []forge.Fault
+		faults, err = kind.Check(root)
+		p.reportFaults(path, faults)
+	}
+	switch {
+	case err != nil:
+		unchecked.Message = "the envelope cannot be checked: " + err.Error()
+		unchecked.Help = "install Skill Forge again, to restore its schemas"
+	case kind == nil:
+		unchecked.Message = "the envelope was only parsed: no schema for " + lint.Shorten(name) + " is installed"
 		unchecked.Help = "commit Skill Forge's _bmad/skf/shared/scripts/schemas to have it checked"
-		p.report(unchecked)
+		unchecked.AtMost = lint.Note
+	default:
 		return
 	}
-	faults, err := kind.Check(root)
-	if p.reportFaults(path, faults); err != nil {
-		unchecked.Message, unchecked.Help = "the envelope cannot be checked: "+err.Error(), "install Skill Forge again, to restore its schemas"
-		p.report(unchecked)
-	}
+	p.report(unchecked)
 }

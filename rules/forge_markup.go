@@ -5,7 +5,6 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
-	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/forge"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -24,8 +23,9 @@ var _ = register(lint.Rule{
 	Reason: "An update keeps only what stands between `<!-- [MANUAL:name] -->` and `<!-- [/MANUAL:name] -->`. " +
 		"Skill Forge passes over a broken pair in silence, and overwrites its text. A name may be used more than once.",
 	Check: onForgedPages(func(p skillPass, page *forge.Page) {
-		if p.checked(page.Path); page.Text == "" && page.Problem.Kind != document.Absent {
-			finding := forge.Unreadable(page.Problem).Finding(page.Path)
+		p.checked(page.Path)
+		if problem := page.Unreadable(); problem != nil {
+			finding := forge.Unreadable(problem).Finding(page.Path)
 			finding.Message, finding.AtMost = "the markers were not checked: "+finding.Message, lint.Warning
 			p.report(finding)
 		}

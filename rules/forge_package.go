@@ -146,7 +146,7 @@ func packageStatements(s *skillPackage) (names, versions statements) {
 		versions = append(versions, statement{versions[0].Place, "the version folder", version})
 	}
 	path := s.path(forge.SnippetFile)
-	text, _ := s.files.ReadPath(path) // a package need not have one
+	text, _ := s.files.ReadPath(path) // see snippetProblem
 	line := source.LineAt(text, 0)
 	if match := snippetHeader().FindStringSubmatchIndex(line.Of(text)); match != nil {
 		group := func(number int) *document.Value {
@@ -208,9 +208,37 @@ func checkForgedPackage(p skillPass, s *skillPackage) {
 		p.report(forge.Unreadable(metadata.problem).Finding(metadata.path))
 		return
 	}
+	if problem := snippetProblem(s); problem != nil {
+		p.report(forge.Unreadable(problem).Finding(s.path(forge.SnippetFile)))
+	}
 	names, versions := packageStatements(s)
 	names.reconcile(p, "name", skillName)
 	versions.reconcile(p, "version", plainVersion)
+}
+
+// reportUnreadableSettings explains why a map's package was not found, if the settings are the cause.
+func reportUnreadableSettings(p skillPass, m provenanceMap) {
+	problem := forge.ProjectOf(p.Files, m.path).Problem
+	if problem == nil {
+		return
+	}
+	p.report(lint.Finding{
+		Place: lint.AtSpan(m.path, "settings", m.root.Get("skill_name").Span), AtMost: lint.Warning,
+		Message: "the map was not compared with its skill, since Skill Forge's settings cannot be read: " + problem.Message,
+		Help:    "in " + forge.SettingsFile + ", " + problem.Help,
+	})
+}
+
+// snippetProblem returns what keeps a package's snippet from being read, or nil. It need not have one.
+func snippetProblem(s *skillPackage) *document.Problem {
+	if !s.has(forge.SnippetFile) {
+		return nil
+	}
+	text, err := s.files.ReadPath(s.path(forge.SnippetFile))
+	if err != nil {
+		return document.Load(text, err).Problem
+	}
+	return document.EncodingProblem(text)
 }
 
 func checkProvenanceMap(p skillPass, m provenanceMap) {
@@ -218,7 +246,11 @@ func checkProvenanceMap(p skillPass, m provenanceMap) {
 		p.report(forge.Unreadable(m.problem).Finding(m.path))
 		return
 	}
-	if m.owner == nil || m.owner.metadata().problem != nil {
+	if m.owner == nil {
+		reportUnreadableSettings(p, m)
+		return
+	}
+	if m.owner.metadata().problem != nil {
 		return
 	}
 	var own, commits statements

@@ -161,7 +161,7 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "okf/limit", Severity: lint.Error,
 	Summary: "A document is past one of the stated limits.",
-	Reason:  "It is refused at once, so that one file cannot stall the check. The limits are in the manual's page on the command line.",
+	Reason:  "It is refused at once, so that one file cannot stall the check. docs/limits.md lists the limits.",
 	Check: lint.OnFile(func(p *lint.FilePass) {
 		problem := p.Problem
 		if problem == nil || problem.Kind == document.Absent {

@@ -18,16 +18,19 @@ type jsonFile struct {
 	path, text string
 	root       *document.Value
 	problem    *document.Problem
+	// isUnread is set if not even the text is known.
+	isUnread bool
 }
 
 func readJSONFile(files *source.Snapshot, path string) *jsonFile {
 	text, err := files.ReadPath(path)
-	file := &jsonFile{path: path, text: text}
+	file := &jsonFile{path: path, text: text, isUnread: err != nil}
 	if err != nil {
 		file.problem = document.Load(text, err).Problem
 		file.problem.Help = "make it readable, or exclude it"
 	} else {
-		file.root, file.problem = document.ParseJSON(text)
+		whole := source.Span{Start: source.LineAt(text, 0).Start, End: len(text)}
+		file.root, file.problem = document.ParseJSONAt(text, whole)
 	}
 	return file
 }

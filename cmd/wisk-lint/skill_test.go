@@ -260,6 +260,7 @@ func TestForgePackage(t *testing.T) {
 	d.Write(dir+"/SKILL.md", skillText("dates", "")).Write(dir+"/metadata.json", forgeMetadata("dates", "1.2.0+7", commit))
 	d.Write(dir+"/context-snippet.md", "\ufeff[dates v1.2.0]|root: elsewhere/\r\n").Write(mapFile, `{"skill_name": "dates", "source_commit": "01234567", "entries": []}`)
 	d.OK(os.Symlink("1.2.0", d.Join("skills/dates/active")))
+	d.Write(configFile, "rules: {forge/provenance-drift: off}\n") // the commit is made up
 	d.Expect(0, "", "Checked 4 files: no findings")
 	d.Commit()
 	for _, edit := range [][3]string{
@@ -395,5 +396,5 @@ func TestForgeProvenanceDrift(t *testing.T) {
 	}
 	d.Commit()
 	d.Remove("src/b.py").Stage().Expect(0, "--staged", `"src/b.py" was deleted`, "1 warning")
-	d.Clone("--depth=1").Want("")
+	d.Clone("--depth=1").Expect(0, "", "drift was not checked", "1 note")
 }

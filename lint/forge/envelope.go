@@ -3,6 +3,7 @@ package forge
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -34,16 +35,20 @@ type EnvelopeKind struct {
 	// settings is the emitter's table in the schema, which releases before 3.0 lack.
 	settings *document.Value
 	required []string
-	compile  func() (*jsonschema.Schema, error)
+	// path is that of an installed schema, and problem why that cannot be read.
+	path    string
+	problem *document.Problem
+	compile func() (*jsonschema.Schema, error)
 }
 
 func newEnvelopeKind(text string, compile func() (*jsonschema.Schema, error)) *EnvelopeKind {
-	root, _ := document.ParseJSON(text) // then it has no prefix
+	root, problem := document.ParseJSON(text)
 	settings := root.Get("$defs").Get("skf-envelope").Get("const")
 	titled, _, _ := strings.Cut(root.Get("title").String(), " ")
 	return &EnvelopeKind{
 		Prefix: cmp.Or(settings.Get("prefix").String(), titled), Stem: settings.Get("result_file").String(), settings: settings,
 		required: project(root.Get("required").Each(), func(key document.Value) string { return key.Text }), compile: sync.OnceValues(compile),
+		problem: problem,
 	}
 }
 
@@ -59,11 +64,31 @@ type EnvelopeKinds []*EnvelopeKind
 func LoadEnvelopeKinds(files *source.Snapshot, dir string) (kinds EnvelopeKinds) {
 	for _, entry := range files.List(dir) {
 		if dir != "" && entry.Kind == source.File && strings.Contains(source.Base(entry.Path), "-result-envelope.") {
-			text, _ := files.Read(entry) // its envelopes are then reported as unchecked
-			kinds = append(kinds, newEnvelopeKind(text, func() (*jsonschema.Schema, error) { return schema.CompileFile(entry.Path, files.ReadPath) }))
+			kinds = append(kinds, loadEnvelopeKind(files, entry))
 		}
 	}
 	return append(kinds, builtinAnalyze())
+}
+
+func loadEnvelopeKind(files *source.Snapshot, file source.Entry) *EnvelopeKind {
+	text, err := files.Read(file)
+	compile := func() (*jsonschema.Schema, error) { return schema.CompileFile(file.Path, files.ReadPath) }
+	kind := newEnvelopeKind(text, compile)
+	kind.path = file.Path
+	if err != nil {
+		kind.problem = document.Load(text, err).Problem
+	}
+	return kind
+}
+
+// Err says which installed schema cannot be read, if any. An envelope of no known kind may be of that one.
+func (ks EnvelopeKinds) Err() error {
+	for _, kind := range ks {
+		if kind.problem != nil && strings.HasSuffix(kind.path, ".json") {
+			return fmt.Errorf("%s: %s", kind.path, kind.problem.Message)
+		}
+	}
+	return nil
 }
 
 func (ks EnvelopeKinds) first(matches func(*EnvelopeKind) bool) *EnvelopeKind {
@@ -119,6 +144,9 @@ func MayBeEnvelope(text string) bool {
 func (k *EnvelopeKind) Check(root *document.Value) ([]Fault, error) {
 	shape, err := k.compile()
 	if err != nil {
+		return nil, err
+	}
+	if err := schema.CheckEffort(shape, root); err != nil {
 		return nil, err
 	}
 	j := &judge{help: "only Skill Forge's emitter builds an envelope: take it again from the workflow's output"}

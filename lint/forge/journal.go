@@ -28,6 +28,7 @@ func IsJournal(path, text string, root *document.Value) bool {
 
 // Mentions reports whether a text that does not parse spells all the keys.
 func Mentions(text string, keys ...string) bool {
+	text = strings.ReplaceAll(text, "\x00", "") // without its NULs, UTF-16 reads as ASCII
 	return !slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(text, `"`+key+`"`) })
 }
 

@@ -32,6 +32,16 @@ func NewPage(path string, doc *document.Document, isGenerated bool) *Page {
 	return p
 }
 
+// Unreadable returns what keeps the page's markup from being found, or nil. Faulty frontmatter does not.
+func (p *Page) Unreadable() *document.Problem {
+	isUnread := p.Text == "" && p.Problem.Kind != document.Absent
+	isUTF16 := strings.Contains(p.Text, "\x00") && document.EncodingProblem(p.Text) != nil
+	if isUnread || isUTF16 {
+		return p.Problem
+	}
+	return nil
+}
+
 func (p *Page) inCode(offset int) bool {
 	return covers(p.Markdown().CodeBlocks, offset, func(s source.Span) source.Span { return s }) ||
 		covers(p.Markdown().CodeSpans, offset, func(code document.Piece) source.Span { return code.Span })

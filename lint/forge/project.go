@@ -15,6 +15,7 @@ const (
 	SnippetFile    = "context-snippet.md"
 	ProvenanceFile = "provenance-map.json"
 	JournalFile    = "pipeline-journal.json"
+	SettingsFile   = "_bmad/skf/config.yaml"
 )
 
 // IsRecordName reports whether a file's name is that of a record of Skill Forge, or of a saved envelope.
@@ -42,21 +43,34 @@ type Project struct {
 	files *source.Snapshot
 	// Skills and Data are the folders of the packages and of the records.
 	Skills, Data string
+	// Problem is set if the settings cannot be read. The folders are then the default ones.
+	Problem *document.Problem
 }
 
 // ProjectOf returns the nearest folder above a file that has Skill Forge's settings or its default data folder.
 func ProjectOf(files *source.Snapshot, path string) *Project {
-	const settingsFile, defaultData = "_bmad/skf/config.yaml", "forge-data"
+	const defaultData = "forge-data"
 	root := source.Parent(path)
-	for root != "" && !files.Is(source.Join(root, settingsFile), source.File) && !files.Is(source.Join(root, defaultData), source.Dir) {
+	for root != "" && !files.Is(source.Join(root, SettingsFile), source.File) && !files.Is(source.Join(root, defaultData), source.Dir) {
 		root = source.Parent(root)
 	}
-	text, _ := files.ReadPath(source.Join(root, settingsFile)) // without settings, the defaults hold
-	settings, _ := document.ParseYAML(text)
+	settings, problem := readSettings(files, source.Join(root, SettingsFile))
 	folder := func(key, standard string) string {
 		return source.Join(root, "./"+strings.TrimPrefix(cmp.Or(settings.Get(key).String(), standard), "{project-root}"))
 	}
-	return &Project{files, folder("skills_output_folder", "skills"), folder("forge_data_folder", defaultData)}
+	return &Project{files, folder("skills_output_folder", "skills"), folder("forge_data_folder", defaultData), problem}
+}
+
+// readSettings returns neither value nor problem if there is no such file.
+func readSettings(files *source.Snapshot, path string) (*document.Value, *document.Problem) {
+	if !files.Is(path, source.File) {
+		return nil, nil
+	}
+	text, err := files.ReadPath(path)
+	if err != nil {
+		return nil, document.Load(text, err).Problem
+	}
+	return document.ParseYAML(text)
 }
 
 // IsPrepared reports whether the skill of a CS already has its brief, or that of a US an audit.

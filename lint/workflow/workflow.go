@@ -39,8 +39,14 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 		if !discover.IsWorkflow(path) {
 			continue
 		}
-		text, _ := files.ReadPath(path) // nor could GitHub run one that cannot be read
-		if !strings.Contains(strings.ToLower(text), program) {
+		text, err := files.ReadPath(path)
+		if err != nil { // it may be the one that runs wisk-lint
+			found = append(found, &File{Path: path, Problem: document.Load(text, err).Problem})
+			continue
+		}
+		// Without its NULs, UTF-16 reads as ASCII.
+		plain := strings.ReplaceAll(text, "\x00", "")
+		if !strings.Contains(strings.ToLower(plain), program) {
 			continue
 		}
 		f := &File{Path: path, Text: text}
@@ -49,7 +55,8 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 		} else if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
 			f.Root = nil
 		}
-		if f.findCalls(files); f.Calls != nil || f.Root.Get("jobs").Blank() && mentionedInCode(text) || f.hasMisplacedStep(files) {
+		f.findCalls(files)
+		if f.Calls != nil || f.Root.Get("jobs").Blank() && mentionedInCode(plain) || f.hasMisplacedStep(files) {
 			found = append(found, f)
 		}
 	}
@@ -101,7 +108,10 @@ func isAction(uses string, files *source.Snapshot) bool {
 		if err != nil { // an earlier step may check it out
 			return source.Base(source.Join(dir)) == program
 		}
-		action, _ := document.ParseYAML(text) // a broken one has no name
+		action, problem := document.ParseYAML(text)
+		if problem != nil {
+			return strings.Contains(text, "name: "+program)
+		}
 		return action.Get("name").String() == program
 	}
 	name, _, _ := strings.Cut(uses, "@")
