@@ -40,13 +40,16 @@ func writeNotes(d *linttest.Dir, count int) {
 
 var dimensions = []dimension{
 	inBody("list items", 30_000, "", "- a\n"),
-	inBody("lines of a paragraph", 30_000, "", "[a] b\n"),
+	inBody("lines of a paragraph", 20_000, "", "[a] b\n"),
 	{"unclosed brackets", 50_000, func(d *linttest.Dir, count int) {
 		d.Write("kb/a.md", noteFront+strings.Repeat("[a ", count)+linkToNothing)
 	}},
 	inBody("unclosed code spans", 20_000, "", "\\`` "),
 	inBody("unclosed tags", 20_000, "", "a <a b='\n"),
 	inBody("link definitions", 20_000, "", "[a§]: https://example.com\n"),
+	{"uses of one long definition", 5000, func(d *linttest.Dir, count int) {
+		d.Write("kb/a.md", noteFront+strings.Repeat("[a] ", count)+"\n\n[a]: "+strings.Repeat("b", count))
+	}},
 	inBody("short table rows", 50_000, strings.Repeat("|a", 60)+"\n"+strings.Repeat("|-", 60)+"\n", "a\n"),
 	inBody("lines of prose", 15_000, "", strings.Repeat("Some plain words. ", 4)+"\n\n"),
 	inBody("bad anchors", 3000, "", "# Part §\n\n[a](#prat-§)\n\n"),
@@ -81,6 +84,8 @@ var dimensions = []dimension{
 	{"baseline entries", 3000, func(d *linttest.Dir, count int) {
 		d.Write("kb/a.md", noteFront+numbered(count, "[a](gone-§.md)\n\n"))
 		d.Expect(0, "baseline")
+		d.Commit()
+		d.Write("kb/b.md", noteFront)
 	}},
 	{"renamed files", 300, func(d *linttest.Dir, count int) {
 		writeNotes(d, count)

@@ -60,7 +60,7 @@ func (d *Document) parseBody(with parser.Parser) *Markdown {
 	if at := tooManyMarksAt(body); at >= 0 {
 		return &Markdown{OverLimit: d.pastLimit(manyMarks, at)}
 	}
-	walker := bodyWalker{&Markdown{}, []byte(body), d.BodyStart}
+	walker := bodyWalker{&Markdown{}, []byte(body), d.BodyStart, map[*byte]bool{}}
 	state := &parseState{lastCloser: strings.LastIndexByte(body, ']')}
 	context := parser.NewContext()
 	context.Set(stateKey, state)
@@ -86,6 +86,8 @@ type bodyWalker struct {
 	*Markdown
 	body []byte
 	base int
+	// seen holds the first byte of each destination, since many links may share one definition.
+	seen map[*byte]bool
 }
 
 func (w bodyWalker) span(start, end int) source.Span {
@@ -136,9 +138,10 @@ func (w bodyWalker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) 
 }
 
 func (w bodyWalker) link(node ast.Node, destination []byte) {
-	if len(destination) == 0 {
+	if len(destination) == 0 || w.seen[&destination[0]] {
 		return
 	}
+	w.seen[&destination[0]] = true
 	// goldmark gives no place for a destination, but nearly always a slice of the body.
 	start := cap(w.body) - cap(destination)
 	if start < 0 || start >= len(w.body) || &w.body[start] != &destination[0] {
@@ -180,7 +183,6 @@ func (w bodyWalker) plainText(parent ast.Node) string {
 func (m *Markdown) finish() {
 	byStart := func(a, b source.Span) int { return a.Start - b.Start }
 	slices.SortStableFunc(m.Links, func(a, b Piece) int { return byStart(a.Span, b.Span) })
-	m.Links = slices.Compact(m.Links)
 	slices.SortFunc(m.CodeBlocks, byStart)
 	slices.SortFunc(m.HTML, byStart)
 	m.notProse = slices.Concat(m.CodeBlocks, m.HTML)

@@ -43,15 +43,17 @@ func (d *Document) BodyLimit() *Problem {
 // tooManyMarksAt returns the offset of the line with which a body passes maxMarks, or -1.
 // It counts what may cost the parser a node: lines, inline marks, and the markers of lists and quotes.
 func tooManyMarksAt(body string) int {
-	if len(body)+strings.Count(body, "\n")*MaxDepth < maxMarks {
+	if 2*len(body)+strings.Count(body, "\n")*MaxDepth < maxMarks {
 		return -1
 	}
+	const ordinaryLead = 24
 	marks, at := 0, 0
 	blankLines, widestLead := 0, 0
 	lastCloser := strings.LastIndexByte(body, ']')
 	for line := range strings.Lines(body) {
 		lead := leadOf(line)
-		marks += 1 + countAny(line, "<>`|*_") + listMarkers(lead)
+		marks += 1 + countAny(line, "]<>`|*_") + listMarkers(lead)
+		marks += max(len(lead)-ordinaryLead, 0) / 2 // the lists that a deeply indented line may be in
 		if at < lastCloser {
 			marks += strings.Count(line[:min(len(line), lastCloser-at)], "[")
 		}

@@ -59,7 +59,7 @@ func scanLinks(body string) (links []string, sure bool) {
 			continue
 		}
 		rest := strings.TrimLeft(body[at+1:min(len(body), at+longest)], " \t")
-		length := strings.IndexAny(rest, ") \t\r\n(<\\|\x00\v\f")
+		length := strings.IndexAny(rest, ") \t\r\n](<\\|\x00\v\f")
 		if length < 0 && at+longest >= len(body) {
 			length, rest = len(rest), rest+"\n"
 		}
