@@ -144,3 +144,9 @@ func (x *index) tracks(entry source.Entry) bool {
 	matches := withPrefix(x.entries, entry.Path)
 	return len(matches) > 0 && matches[0].Path == entry.Path
 }
+
+// isSubmodule reports whether the index has a path as a commit of another repository.
+func (x *index) isSubmodule(path string) bool {
+	matches := withPrefix(x.entries, path)
+	return len(matches) > 0 && matches[0].Path == path && matches[0].isSubmodule
+}

@@ -28,6 +28,7 @@ type indexEntry struct {
 	source.Entry
 	stage                     uint8
 	intentToAdd, skipWorktree bool
+	isSubmodule               bool
 }
 
 var errIndexDamaged = errors.New("it is damaged")
@@ -118,6 +119,8 @@ func (c *cursor) entry(version, hashSize int, previous string) (entry indexEntry
 		entry.Kind = source.File
 	case 0o04:
 		entry.Kind = source.Dir
+	case 0o16:
+		entry.Kind, entry.isSubmodule = source.Opaque, true
 	default:
 		entry.Kind = source.Opaque
 	}

@@ -5,7 +5,6 @@
 package gitx
 
 import (
-	"bytes"
 	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
@@ -135,8 +134,8 @@ func (r *Repository) chooseBackends() {
 // readConfig always returns a config: an empty one for a missing file, and what was read so far for a broken one.
 func readConfig(path string) (*config.Config, error) {
 	parsed := config.New()
-	data, _ := os.ReadFile(path)
-	return parsed, config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(source.BOM)))).Decode(parsed)
+	text := strings.TrimPrefix(readText(path), source.BOM)
+	return parsed, config.NewDecoder(strings.NewReader(text)).Decode(parsed)
 }
 
 // Close ends the git process, if one was started, and closes the packs.
@@ -181,6 +180,9 @@ func realPath(path string) string {
 
 // readText returns the text of one of git's optional files; "" if there is none.
 func readText(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "" // opening a FIFO would wait for ever
+	}
 	data, _ := os.ReadFile(path)
 	return string(data)
 }

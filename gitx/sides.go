@@ -34,7 +34,7 @@ func (r *Repository) sides(current *source.Snapshot, stored bool) *source.Sides 
 	}
 	if stored {
 		sides.Verify = func(file source.Entry) error {
-			if _, err := r.readBlob(file); !errors.Is(err, source.ErrTooLarge) {
+			if _, err := r.readBlob(file, source.MaxFileSize); !errors.Is(err, source.ErrTooLarge) {
 				return err
 			}
 			return nil

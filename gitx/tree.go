@@ -64,15 +64,15 @@ func (s treeStore) readTree(dir source.Entry) ([]source.Entry, error) {
 }
 
 // Read prefers the copy in the working tree, which is several times cheaper than a blob, if it hashes to the same id.
-func (s treeStore) Read(file source.Entry) (string, error) {
-	if text, err := (source.Disk{Root: s.Root}).Read(file); err == nil && s.hashObject("blob", text) == file.Hash {
+func (s treeStore) Read(file source.Entry, limit int64) (string, error) {
+	if text, err := (source.Disk{Root: s.Root}).Read(file, limit); err == nil && s.hashObject("blob", text) == file.Hash {
 		return text, nil
 	}
-	return s.readBlob(file)
+	return s.readBlob(file, limit)
 }
 
-func (r *Repository) readBlob(file source.Entry) (string, error) {
-	text, err := r.readAs("blob", ID(file.Hash), source.MaxFileSize)
+func (r *Repository) readBlob(file source.Entry, limit int64) (string, error) {
+	text, err := r.readAs("blob", ID(file.Hash), limit)
 	if err != nil && err != source.ErrTooLarge { //nolint:errorlint // read returns it unwrapped
 		err = fmt.Errorf("cannot read %s: %w", file.Path, err)
 	}

@@ -3,7 +3,6 @@ package gitx
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,10 +16,6 @@ import (
 // sparse checkout leaves out comes from the index.
 func (r *Repository) Worktree() *source.Snapshot {
 	w := &worktree{Repository: r, disk: source.Disk{Root: r.Root}, sparse: exists(filepath.Join(r.GitDir, "info", "sparse-checkout"))}
-	modules, _ := readConfig(filepath.Join(r.Root, ".gitmodules")) // a broken one is git's to report
-	for _, module := range modules.Section("submodule").Subsections {
-		w.submodules = append(w.submodules, module.Option("path"))
-	}
 	w.scopes.Store("", ignoreScope{patterns: source.ParsePatterns("", readText(r.excludesFile())+"\n"+readText(filepath.Join(r.commonDir, "info", "exclude")))})
 	return source.New(w, "")
 }
@@ -45,9 +40,8 @@ func (r *Repository) excludesFile() string {
 
 type worktree struct {
 	*Repository
-	disk       source.Disk
-	sparse     bool
-	submodules []string
+	disk   source.Disk
+	sparse bool
 	// scopes maps a folder to what its parents say about it. A snapshot always lists the parent first.
 	scopes sync.Map
 }
@@ -64,12 +58,11 @@ func (w *worktree) List(dir source.Entry) ([]source.Entry, error) {
 		return treeStore{w.Repository}.List(dir)
 	}
 	entries, err := w.disk.List(dir)
-	if errors.Is(err, fs.ErrPermission) {
-		if x, indexErr := w.index(); indexErr == nil && !x.tracks(dir) {
-			return nil, nil // such as a container's volume: git passes over it too
-		}
+	if fault, isOwnFault := errors.AsType[*source.UnreadableError](err); isOwnFault {
+		x, indexErr := w.index()
+		fault.Untracked = indexErr == nil && !x.tracks(dir)
 	}
-	if err != nil && (!w.sparse || !errors.Is(err, fs.ErrNotExist)) {
+	if err != nil {
 		return nil, err
 	}
 	if entries, err = w.hideIgnored(dir.Path, entries); err != nil || !w.sparse {
@@ -79,11 +72,15 @@ func (w *worktree) List(dir source.Entry) ([]source.Entry, error) {
 }
 
 func (w *worktree) hideIgnored(dir string, entries []source.Entry) ([]source.Entry, error) {
+	x, err := w.index()
+	if err != nil {
+		return nil, err
+	}
 	stored, _ := w.scopes.Load(dir)
 	scope, _ := stored.(ignoreScope)
 	ignoreFile := source.Join(dir, ".gitignore")
 	if _, found := slices.BinarySearchFunc(entries, ignoreFile, func(e source.Entry, path string) int { return strings.Compare(e.Path, path) }); found {
-		text, _ := w.disk.Read(source.Entry{Path: ignoreFile}) // git, too, passes over one that it cannot read
+		text, _ := w.disk.Read(source.Entry{Path: ignoreFile}, source.MaxFileSize) // git, too, passes over one that it cannot read
 		scope.patterns = slices.Concat(scope.patterns, source.ParsePatterns(dir, text))
 	}
 	for i := range entries {
@@ -91,22 +88,27 @@ func (w *worktree) hideIgnored(dir string, entries []source.Entry) ([]source.Ent
 		isDir := entry.Kind == source.Dir
 		ignored := scope.ignored || scope.patterns.Ignores(entry.Path, isDir)
 		if ignored {
-			x, err := w.index()
-			if err != nil {
-				return nil, err
-			}
 			if !x.tracks(*entry) && !slices.ContainsFunc(w.Named, func(named string) bool { return source.Within(named, entry.Path) }) {
 				entry.Kind = source.Opaque
 				continue
 			}
 		}
-		if isDir && (slices.Contains(w.submodules, entry.Path) || exists(w.disk.OSPath(entry.Path+"/.git"))) {
+		if isDir && w.isOtherRepository(x, *entry) {
 			entry.Kind = source.Opaque
 		} else if isDir {
 			w.scopes.Store(entry.Path, ignoreScope{scope.patterns, ignored})
 		}
 	}
 	return entries, nil
+}
+
+// isOtherRepository reports whether a folder is a submodule, or a clone that merely lies in the working tree.
+// The index decides: .gitmodules may still name a folder that has become an ordinary one.
+func (w *worktree) isOtherRepository(x *index, dir source.Entry) bool {
+	if x.tracks(dir) {
+		return false
+	}
+	return x.isSubmodule(dir.Path) || exists(w.disk.OSPath(dir.Path+"/.git"))
 }
 
 func (w *worktree) addSparse(dir string, onDisk []source.Entry) ([]source.Entry, error) {
@@ -130,9 +132,9 @@ func (w *worktree) addSparse(dir string, onDisk []source.Entry) ([]source.Entry,
 }
 
 // Read implements source.Store.
-func (w *worktree) Read(file source.Entry) (string, error) {
+func (w *worktree) Read(file source.Entry, limit int64) (string, error) {
 	if file.Hash != "" {
-		return w.readBlob(file)
+		return w.readBlob(file, limit)
 	}
-	return w.disk.Read(file)
+	return w.disk.Read(file, limit)
 }

@@ -67,12 +67,26 @@ type Loosening struct {
 	What string
 }
 
+// UnusedSchema is an entry of the config's `schemas` that applies to nothing.
+type UnusedSchema struct {
+	Place
+	Type string
+	// InUse are the types that documents do have.
+	InUse []string
+	// ForAgents is true if there is a Wisk bundle.
+	ForAgents bool
+}
+
 // RepositoryPass is what an OnRepository rule sees.
 type RepositoryPass struct {
 	Pass
 	Files *source.Snapshot
 	// Paths are the files, not excluded, whose names discover.IsRecognised accepts, and those named on the command line.
 	Paths []string
+	// Unreadable are the folders that could not be listed, and may hold something to check.
+	Unreadable []string
+	// UnusedSchemas are the config's schemas for types that no document has.
+	UnusedSchemas []UnusedSchema
 	// Named holds the files that were named on the command line.
 	Named []string
 	// Bundles are the roots of the bundles.

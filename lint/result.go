@@ -61,6 +61,22 @@ const (
 	ExitError  = 2
 )
 
+// CheckedBundle is one bundle of a result.
+type CheckedBundle struct {
+	Root   string
+	IsWisk bool
+	// Files counts its documents that were checked.
+	Files int
+}
+
+// Kind returns "wisk" or "okf".
+func (b CheckedBundle) Kind() string {
+	if b.IsWisk {
+		return "wisk"
+	}
+	return "okf"
+}
+
 // Result is all that a reporter sees.
 type Result struct {
 	// Diagnostics are what the mode reports, by path and position.
@@ -72,6 +88,8 @@ type Result struct {
 	Events   []Event
 	// Files counts the documents checked; Suppressed, the findings that a comment or the baseline hid.
 	Files, Suppressed int
+	// Bundles are those that were checked, by path.
+	Bundles []CheckedBundle
 	// Notices are remarks on the run as a whole.
 	Notices []string
 	// Err is why nothing could be checked.

@@ -176,7 +176,7 @@ var _ = register(lint.Rule{
 	Reason:  "An agent that is told to make the check pass may do just that. This shows it to the reviewer, and the same change cannot switch it off.",
 	Check: lint.OnRepository(func(p *lint.RepositoryPass) {
 		for _, loosening := range p.Loosenings {
-			p.Report(lint.Finding{Place: loosening.Place, Value: loosening.What, Message: "this change " + loosening.What, Help: "make sure that a reviewer agrees; nothing else is needed"})
+			p.Report(lint.Finding{Place: loosening.Place, Value: loosening.What, Message: "this change " + loosening.What, Help: "make sure that a reviewer agrees; nothing else is needed", Fallback: loosening.Key == "marker"})
 		}
 	}),
 })

@@ -41,7 +41,7 @@ func doubtfulLinks(b *bundle.Bundle) []link {
 			return l, false
 		}
 		target := b.TrackedAt(l.target)
-		return l, (target == nil || !target.Broken && !target.SurelyHasAnchor(strings.ToLower(l.fragment))) && !hasAnchor(b, l.target, l.fragment)
+		return l, (target == nil || !target.SurelyHasAnchor(strings.ToLower(l.fragment))) && !hasAnchor(b, l.target, l.fragment)
 	}
 	return bundle.Derived(b, "doubtful links", func() []link {
 		return slices.Concat(parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) (links []link) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -17,7 +18,7 @@ var _ = register(lint.Rule{
 	Reason: "Nothing can use the record, and one such file makes Wisk refuse every write to the bundle. " +
 		"The causes: a missing fence, invalid YAML, a repeated key, TOML or JSON, bytes that are not UTF-8, merge conflict markers.",
 	Fix: "Converts TOML or JSON frontmatter, removes blank lines before the fence, and quotes a value that holds `: `.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	Check: lint.Both(lint.OnRepository(reportUnreadableFolders), lint.OnFile(func(p *lint.FilePass) {
 		problem := p.Problem
 		if problem == nil && p.Wisk {
 			problem = p.Unportable
@@ -26,7 +27,7 @@ var _ = register(lint.Rule{
 			return
 		}
 		finding := problemFinding(p.Path, problem)
-		if problem.Kind == document.Absent && p.IsGuide() {
+		if problem.Kind == document.Absent && bundle.IsGuide(p.Path) {
 			finding.Help = exclusionHelp(p)
 		}
 		// The text of the line tells one syntax error from the next, wherever lines move.
@@ -34,8 +35,18 @@ var _ = register(lint.Rule{
 			finding.Value = source.LineAt(p.Text, min(problem.Span.Start, len(p.Text))).Of(p.Text)
 		}
 		p.Report(finding)
-	}),
+	})),
 })
+
+func reportUnreadableFolders(p *lint.RepositoryPass) {
+	for _, dir := range p.Unreadable {
+		p.Report(lint.Finding{
+			Place:   lint.AtSpan(dir, "folder", source.Span{}),
+			Message: "the folder cannot be read, so nothing in it was checked: " + p.Files.ListError(dir).Error(),
+			Help:    "check its permissions",
+		})
+	}
+}
 
 func problemFinding(path string, problem *document.Problem) lint.Finding {
 	return lint.Finding{Place: lint.AtSpan(path, "", problem.Span), Message: problem.Message, Help: problem.Help, Fix: lint.Edits(problem.Fix)}
@@ -43,7 +54,7 @@ func problemFinding(path string, problem *document.Problem) lint.Finding {
 
 // mustBeConcept reports whether the bundle's OKF version demands a type of this file.
 func mustBeConcept(p *lint.FilePass) bool {
-	return p.Strict() || !p.Lenient() && !p.IsGuide() && source.Base(p.Path) != "SKILL.md"
+	return p.Strict() || !p.Lenient() && !bundle.IsGuide(p.Path) && source.Base(p.Path) != "SKILL.md"
 }
 
 func exclusionHelp(p *lint.FilePass) string {
@@ -65,7 +76,7 @@ var _ = register(lint.Rule{
 			if value != nil {
 				finding.Message = "type is blank"
 			}
-			if p.IsGuide() || source.Base(p.Path) == "SKILL.md" {
+			if bundle.IsGuide(p.Path) || source.Base(p.Path) == "SKILL.md" {
 				finding.Help = exclusionHelp(p)
 			}
 			p.Report(finding)
@@ -79,7 +90,7 @@ var _ = register(lint.Rule{
 	Reason:  "OKF 0.3 allows the file, but tools pass over it. A README and the like are left alone.",
 	Check: lint.OnFile(func(p *lint.FilePass) {
 		untyped := p.Front != nil && p.Front.Get("type").Blank() || p.Problem != nil && p.Problem.Kind == document.Absent
-		if p.Lenient() && untyped && !p.IsGuide() && !bundle.IsReserved(p.Path) && source.Base(p.Path) != "SKILL.md" {
+		if p.Lenient() && untyped && !bundle.IsGuide(p.Path) && !bundle.IsReserved(p.Path) && source.Base(p.Path) != "SKILL.md" {
 			p.Report(lint.Finding{Place: p.At("", p.TypeLine()), Message: "the file has no type, so it is not a concept and tools pass over it", Help: "add frontmatter with a `type`; " + exclusionHelp(p)})
 		}
 	}),
@@ -91,6 +102,14 @@ var _ = register(lint.Rule{
 	Reason:  "`index.md` is a folder's listing, never a concept. Only the root one has frontmatter, and in OKF 0.2 only `okf_version`.",
 	Check: lint.OnFile(func(p *lint.FilePass) {
 		if !isReadable(p, "index.md") {
+			return
+		}
+		if p.Front == nil && discover.LacksOpeningFence(p.Text) {
+			p.Report(lint.Finding{
+				Place:   p.At("fence", source.LineAt(p.Text, 0)),
+				Message: "the frontmatter has no opening `---`, so okf_version is not read",
+				Help:    "make `---` the first line",
+			})
 			return
 		}
 		if p.Front != nil && source.Parent(p.Path) != p.Root {

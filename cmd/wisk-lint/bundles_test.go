@@ -126,7 +126,7 @@ func TestFieldCases(t *testing.T) {
 		{"footnotes", "okf/field", note("a[^1] b[^2] `[^3]`\n\n[^1]: defined\n")},
 		{"0.2 wants a type everywhere", "okf/frontmatter okf/frontmatter", version("0.2", guide)},
 		{"0.3 allows guides", "", version("0.3", guide)},
-		{"no version allows guides", "", version("", guide)},
+		{"no version allows guides, and checks dot-folders", "okf/frontmatter", version("", guide)},
 		{"0.2 allows frontmatter in a log", "", version("0.2", log)},
 		{"0.3 does not", "okf/log", version("0.3", log)},
 		{"nor does Wisk", "okf/log", log},

@@ -34,9 +34,9 @@ is committing; else the whole working tree.`,
 			case isPush:
 				return checkPushedRefs(check, paths, remote)
 			case allFiles || check.mode.staged:
-				return check.run(paths, check.mode.sides)
+				return check.run(paths, asHook(check.mode.sides))
 			}
-			return check.run(paths, hookSides)
+			return check.run(paths, asHook(hookSides))
 		},
 	}
 	command.Flags().BoolVar(&check.mode.staged, "staged", false, "check the index, whatever the environment says")
@@ -45,6 +45,13 @@ is committing; else the whole working tree.`,
 	check.addFlags(command)
 	return command
 })
+
+func asHook(pick func(*workspace) (*source.Sides, error)) func(*workspace) (*source.Sides, error) {
+	return func(w *workspace) (*source.Sides, error) {
+		w.isHook = true
+		return pick(w)
+	}
+}
 
 // hookSides reads the variables of git and of pre-commit. None of them names the stage.
 func hookSides(w *workspace) (*source.Sides, error) {

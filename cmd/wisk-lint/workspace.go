@@ -25,6 +25,8 @@ type workspace struct {
 	// repository is nil outside git.
 	repository          *gitx.Repository
 	paths, defaultRoots []string
+	// isHook lets a repository without knowledge pass.
+	isHook bool
 }
 
 func openWorkspace(arguments []string) (*workspace, error) {
@@ -150,7 +152,7 @@ func (w *workspace) worktree() (*source.Sides, error) {
 }
 
 func (w *workspace) request(sides *source.Sides) (engine.Request, error) {
-	request := engine.Request{Sides: sides, Rules: rules.All(), Paths: w.paths, DefaultRoots: w.defaultRoots, Now: time.Now(), Progress: &engine.Progress{}}
+	request := engine.Request{Sides: sides, Rules: rules.All(), Paths: w.paths, DefaultRoots: w.defaultRoots, MayBeEmpty: w.isHook, Now: time.Now(), Progress: &engine.Progress{}}
 	if w.repository != nil {
 		request.Cache = cache.Cache{Dir: w.repository.CacheDir()}
 	}

@@ -22,6 +22,13 @@ const FileName = ".wisk-lint-baseline.json"
 
 const formatVersion = "1"
 
+// MaxSize is the size of the largest baseline that is read or written: about two million findings.
+const MaxSize = 512 << 20
+
+// ErrTooLarge is the error for a baseline over MaxSize.
+var ErrTooLarge = errors.New(FileName + " may not be larger than 512 MiB; exclude the folders with the most findings, " +
+	"delete the file, and run `wisk-lint baseline`")
+
 // Entry is one accepted finding. A finding that occurs twice has two.
 type Entry struct {
 	Path string `json:"path"`
@@ -58,10 +65,15 @@ type Baseline struct {
 
 // Load reads the baseline of a side.
 func Load(files *source.Snapshot, rules lint.Rules) (*Baseline, error) {
-	text, err := files.ReadPath(FileName)
-	if errors.Is(err, source.ErrNotFound) {
+	file, exists := files.Find(FileName)
+	if !exists || file.Kind != source.File {
 		return &Baseline{}, nil
-	} else if err != nil {
+	}
+	text, err := files.ReadUpTo(file, MaxSize)
+	if errors.Is(err, source.ErrTooLarge) {
+		return nil, ErrTooLarge
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", FileName, err)
 	}
 	c := &lint.Checker{Path: FileName, Text: text}

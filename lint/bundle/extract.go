@@ -18,8 +18,8 @@ func (f *File) Facts() Facts {
 	switch {
 	case IsReserved(f.Path):
 		w = w.body(f)
-	case f.Front == nil && f.Problem.Kind != document.Absent:
-		w = w.salvaged(f)
+	case f.Front == nil && f.Problem.Kind != document.Absent && f.FrontSpan.End == 0:
+		w = w.suppressions(f).salvaged(f) // without fences, nothing says where the body starts
 	case f.Type == "" || mistyped:
 		w = w.body(f).salvaged(f)
 	default:
@@ -54,9 +54,6 @@ func (w factWriter) identity(f *File) factWriter {
 // salvaged keeps what can be guessed of a file that cannot be read as a record.
 func (w factWriter) salvaged(f *File) factWriter {
 	w = w.add(factBroken, "")
-	if f.Front == nil && f.Problem.Kind != document.Absent {
-		w = w.suppressions(f)
-	}
 	if !f.Wisk && f.Front == nil && f.Problem.Kind == document.Absent {
 		return w
 	}
@@ -167,7 +164,7 @@ func (w factWriter) fields(f *File) factWriter {
 		case value.Kind == document.Text:
 			w = w.add(value.Key, value.Text)
 		case value.Kind == document.List && len(value.Items) == 0:
-			w = w.add(value.Key, emptyList)
+			w = appendFact(w, value.Key, emptyList, "")
 		case value.Kind == document.List && field.IsList():
 			for item := range value.Items {
 				if text := &value.Items[item]; text.Kind == document.Text {

@@ -62,7 +62,7 @@ const (
 func appendFact(packed []byte, key string, item int, text string) []byte {
 	key = key[:min(len(key), math.MaxUint8)]
 	packed = append(append(packed, byte(len(key))), key...)
-	packed = binary.AppendUvarint(binary.AppendUvarint(packed, uint64(item+1)), uint64(len(text)))
+	packed = binary.AppendUvarint(binary.AppendUvarint(packed, uint64(item-emptyList)), uint64(len(text)))
 	return append(packed, text...)
 }
 
@@ -79,7 +79,7 @@ func (f Facts) at(start int) (fact Fact, next int) {
 	keyEnd := start + 1 + int(f[start])
 	item, at := f.uvarint(keyEnd)
 	length, at := f.uvarint(at)
-	return Fact{Key: string(f[start+1 : keyEnd]), Text: string(f[at : at+length]), Item: item - 1}, at + length
+	return Fact{Key: string(f[start+1 : keyEnd]), Text: string(f[at : at+length]), Item: item + emptyList}, at + length
 }
 
 // seek returns the offset of the next fact with a key, or the end.
@@ -108,15 +108,15 @@ func (f Facts) All() iter.Seq[Fact] {
 	}
 }
 
-// emptyList is the Text of the fact that stands for [], which differs from an absent list.
-const emptyList = "\x00"
+// emptyList is the Item of the fact that stands for [], which differs from an absent list.
+const emptyList = -2
 
 // Each yields the values of a key.
 func (f Facts) Each(key string) iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
 		for at := f.seek(key, 0); at < len(f); at = f.seek(key, at) {
 			var fact Fact
-			if fact, at = f.at(at); fact.Text != emptyList && !yield(fact) {
+			if fact, at = f.at(at); fact.Item != emptyList && !yield(fact) {
 				return
 			}
 		}
@@ -126,9 +126,8 @@ func (f Facts) Each(key string) iter.Seq[Fact] {
 // Text returns the first value of a key, or "".
 func (f Facts) Text(key string) string {
 	if at := f.seek(key, 0); at < len(f) {
-		if fact, _ := f.at(at); fact.Text != emptyList {
-			return fact.Text
-		}
+		fact, _ := f.at(at)
+		return fact.Text
 	}
 	return ""
 }

@@ -21,6 +21,10 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 	default:
 		return []string{source.Join(source.Parent(from), path)}
 	}
+	if !b.Wisk && b.Version == "" && b.Root != "" && path[0] == '/' {
+		// Without a declared root, the bundle may be one subfolder of a larger one.
+		targets = append(targets, source.Join(source.Parent(b.Root), "."+path))
+	}
 	if !b.Wisk && !b.Files.Is(source.Join(b.Root, "index.md"), source.File) {
 		// The root may be only a folder that holds several unmarked bundles.
 		for dir := source.Parent(from); len(dir) > len(b.Root); dir = source.Parent(dir) {

@@ -141,3 +141,11 @@ func (r *Record) Identity() string {
 	}
 	return r.Type + " " + r.ID
 }
+
+var guideNames = []string{"README", "AGENTS", "CLAUDE", "LICENSE", "LICENCE", "CONTRIBUTING", "CHANGELOG"}
+
+// IsGuide reports whether a file is a README or the like, which is written for people and tools, not as a concept.
+func IsGuide(path string) bool {
+	name, _, _ := strings.Cut(source.Base(path), ".")
+	return slices.ContainsFunc(guideNames, func(guide string) bool { return strings.EqualFold(name, guide) })
+}

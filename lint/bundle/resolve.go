@@ -91,7 +91,7 @@ func (b *Bundle) eachReference(from *Record, visit func(Reference)) {
 		return
 	}
 	for fact := range from.All() {
-		if fact.Key[0] == '#' || fact.Text == emptyList {
+		if fact.Key[0] == '#' || fact.Item == emptyList {
 			continue
 		}
 		if field := from.Definition.Properties[fact.Key]; field != nil && field.Reference != nil {

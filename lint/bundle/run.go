@@ -63,7 +63,7 @@ func (b *Bundle) buildRuns() *runIndex {
 			if run = x.of[b.likelyOwner(r)]; run != nil {
 				run.unsure = append(run.unsure, r.Type)
 			}
-			strayHandoffs = strayHandoffs || r.Broken && r.Origin == Tracked && !r.Has("created_by_run") && (r.Type == Handoff || r.Type == "" && source.Base(source.Parent(r.Path)) == "handoffs" && !isGuide(r.Path))
+			strayHandoffs = strayHandoffs || r.Broken && r.Origin == Tracked && !r.Has("created_by_run") && (r.Type == Handoff || r.Type == "" && source.Base(source.Parent(r.Path)) == "handoffs" && !IsGuide(r.Path))
 		case run == nil && r.Type == Handoff:
 			for goal := range r.Each("goals") {
 				if run = x.of[b.owner(b.ByID(goal.Text, RunGoal))]; run != nil {
@@ -186,13 +186,3 @@ func (b *Bundle) Sealed(r *Record) bool {
 	_, meant := suggest.NearMiss(cmp.Or(r.Status(), r.Text(factGuessedStatus)), traits.SealedWhen)
 	return meant || r.Type == LoopRun && (r.Has("outcome") || r.Has("finished_at"))
 }
-
-var guideNames = []string{"README", "AGENTS", "CLAUDE", "LICENSE", "CONTRIBUTING", "CHANGELOG"}
-
-func isGuide(path string) bool {
-	name, _, _ := strings.Cut(strings.ToUpper(source.Base(path)), ".")
-	return slices.Contains(guideNames, name)
-}
-
-// IsGuide reports whether the file is a README or the like, which is written for people and tools and not as a concept.
-func (f *File) IsGuide() bool { return isGuide(f.Path) }

@@ -56,7 +56,9 @@ type Config struct {
 	Exclude   []Setting
 	Rules     []Level
 	Overrides []Override
-	Schemas   map[string]string
+	// Schemas maps a type to the path of its schema. SchemaTypes are its keys, in the order of the file.
+	Schemas     map[string]string
+	SchemaTypes []Setting
 
 	// BundlesSpan and SchemasSpan are the places of those keys.
 	BundlesSpan, SchemasSpan source.Span
@@ -112,9 +114,7 @@ func (c *Config) Loosenings(earlier *Config, rules lint.Rules) []lint.Loosening 
 	add := func(span source.Span, what string) {
 		found = append(found, lint.Loosening{Place: lint.AtSpan(FileName, "", span), What: what})
 	}
-	hasText := func(settings []Setting, text string) bool {
-		return slices.ContainsFunc(settings, func(s Setting) bool { return s.Text == text })
-	}
+	wasExcluded, isExcluded := textsOf(earlier.Exclude), textsOf(c.Exclude)
 	lowered := map[Setting]bool{}
 	for _, rule := range rules {
 		was, now := Apply(earlier.Rules, rule, rule.Severity), Apply(c.Rules, rule, rule.Severity)
@@ -130,22 +130,21 @@ func (c *Config) Loosenings(earlier *Config, rules lint.Rules) []lint.Loosening 
 		}
 	}
 	for _, pattern := range c.Exclude {
-		if pattern.Text[0] != '!' && !hasText(earlier.Exclude, pattern.Text) {
+		if pattern.Text[0] != '!' && !wasExcluded[pattern.Text] {
 			add(pattern.Span, "excludes "+lint.Quote(pattern.Text))
 		}
 	}
 	for _, pattern := range earlier.Exclude {
-		if pattern.Text[0] == '!' && len(c.Exclude) > 0 && !hasText(c.Exclude, pattern.Text) {
+		if pattern.Text[0] == '!' && len(c.Exclude) > 0 && !isExcluded[pattern.Text] {
 			add(c.Exclude[0].Span, "drops the exception "+lint.Quote(pattern.Text))
 		}
 	}
 	// An override is compared path by path with what the other config gives to that same pattern.
+	byPattern := map[*Config]map[string][][]Level{c: c.levelsByPattern(), earlier: earlier.levelsByPattern()}
 	under := func(config *Config, rule *lint.Rule, pattern string) lint.Severity {
 		severity := Apply(config.Rules, rule, rule.Severity)
-		for _, override := range config.Overrides {
-			if hasText(override.Paths, pattern) {
-				severity = Apply(override.Rules, rule, severity)
-			}
+		for _, levels := range byPattern[config][pattern] {
+			severity = Apply(levels, rule, severity)
 		}
 		return severity
 	}
@@ -178,4 +177,22 @@ func (c *Config) Loosenings(earlier *Config, rules lint.Rules) []lint.Loosening 
 		}
 	}
 	return found
+}
+
+func textsOf(settings []Setting) map[string]bool {
+	texts := make(map[string]bool, len(settings))
+	for _, setting := range settings {
+		texts[setting.Text] = true
+	}
+	return texts
+}
+
+func (c *Config) levelsByPattern() map[string][][]Level {
+	levels := map[string][][]Level{}
+	for _, override := range c.Overrides {
+		for _, pattern := range override.Paths {
+			levels[pattern.Text] = append(levels[pattern.Text], override.Rules)
+		}
+	}
+	return levels
 }

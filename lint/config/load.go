@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -31,7 +30,7 @@ func Load(files *source.Snapshot, rules lint.Rules) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", FileName, err)
 	}
 	root, problem := document.ParseYAML(text)
-	r := &reader{Checker: lint.Checker{Path: FileName, Text: text}, rules: rules}
+	r := &reader{Checker: lint.Checker{Path: FileName, Text: text}, patternsOfRules: rules.Patterns()}
 	if problem != nil {
 		r.Fail(problem.Span, "%s; %s", problem.Message, problem.Help)
 		return nil, r.Err
@@ -43,7 +42,7 @@ func Load(files *source.Snapshot, rules lint.Rules) (*Config, error) {
 // reader holds the file to assets/config.schema.json, in words that suit it. A test keeps the two in step.
 type reader struct {
 	lint.Checker
-	rules lint.Rules
+	patternsOfRules []string
 }
 
 func (r *reader) config(root *document.Value) *Config {
@@ -64,6 +63,7 @@ func (r *reader) config(root *document.Value) *Config {
 	}
 	for _, item := range r.Fields(root.Get("schemas")) {
 		c.Schemas[item.Key], c.SchemasSpan = r.path(&item), root.Get("schemas").KeySpan
+		c.SchemaTypes = append(c.SchemaTypes, Setting{item.Key, item.KeySpan})
 	}
 	return c
 }
@@ -91,7 +91,9 @@ func (r *reader) path(value *document.Value) string {
 	return path
 }
 
-func (r *reader) patterns(list *document.Value) (settings []Setting, patterns source.Patterns) {
+func (r *reader) patterns(list *document.Value) ([]Setting, source.Patterns) {
+	var settings []Setting
+	var lines []string
 	for _, item := range r.List(list) {
 		text := r.String(&item)
 		if !doublestar.ValidatePattern(strings.NewReplacer("{", "", "}", "").Replace(text)) {
@@ -104,14 +106,14 @@ func (r *reader) patterns(list *document.Value) (settings []Setting, patterns so
 		if rest, relative := strings.CutPrefix(text, "./"); relative {
 			text = "/" + rest
 		}
-		patterns = slices.Concat(patterns, source.ParsePatterns("", text))
+		lines = append(lines, text)
 	}
-	return settings, patterns
+	return settings, source.ParsePatterns("", strings.Join(lines, "\n"))
 }
 
 func (r *reader) levels(mapping *document.Value) (levels []Level) {
 	for _, item := range r.Fields(mapping) {
-		r.OneOf(item.Key, item.KeySpan, "rule", r.rules.Patterns())
+		r.OneOf(item.Key, item.KeySpan, "rule", r.patternsOfRules)
 		severity, _ := lint.ParseSeverity(r.OneOf(item.Text, item.Place(), "severity", lint.SeverityNames))
 		levels = append(levels, Level{Setting{item.Key, source.Span{Start: item.KeySpan.Start, End: item.Span.End}}, severity})
 	}

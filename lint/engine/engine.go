@@ -26,9 +26,11 @@ type Request struct {
 	All, WantWhole, WantEvents bool
 	// WithoutBaseline reports the findings that the baseline accepts.
 	WithoutBaseline bool
-	Cache           cache.Cache
-	Now             time.Time
-	Progress        *Progress
+	// MayBeEmpty lets a whole check of a repository without knowledge pass.
+	MayBeEmpty bool
+	Cache      cache.Cache
+	Now        time.Time
+	Progress   *Progress
 }
 
 // Progress counts documents, for another goroutine to show.
@@ -75,6 +77,7 @@ func newCheck(request Request) (*check, error) {
 	if c.current, err = c.newSide(c.Sides.New); err != nil {
 		return nil, cmp.Or(c.Sides.Err(), c.unmergedError(), err)
 	}
+	c.keepOldBundles()
 	c.startLoading()
 	c.guard = c.guardSide()
 	if err := cmp.Or(c.unmergedError(), c.missingError(), c.Sides.Err()); err != nil {
@@ -137,6 +140,10 @@ func Run(request Request) (*Outcome, error) {
 	outcome.Unneeded = slices.DeleteFunc(all.unusedEntries, func(entry baseline.Entry) bool { return !withBundles || !c.covers(entry.Path) })
 	if count := len(outcome.Unneeded); count > 0 {
 		outcome.Notices = []string{"no longer needed: " + lint.Count(count, "finding") + " in " + baseline.FileName + "; run `wisk-lint baseline --prune`"}
+	}
+	outcome.Bundles = c.checkedBundles()
+	if len(outcome.Bundles) == 0 && outcome.Files == 0 {
+		outcome.Notices = append(outcome.Notices, "found no bundle and no skill, so there is nothing to check")
 	}
 	if c.WantEvents && outcome.IsChange && withBundles {
 		outcome.Events = c.events()

@@ -39,8 +39,15 @@ func (c *check) loosenings(old *side, history []lint.Finding) []lint.Loosening {
 		}
 	}
 	for _, root := range old.found.Roots {
-		if !withinAny(root, now.found.Roots) && now.config.Text != old.config.Text && now.files.Is(root, source.Dir) {
+		if !now.roots.Hold(root) && now.config.Text != old.config.Text && now.files.Is(root, source.Dir) {
 			loosenings = append(loosenings, lint.Loosening{Place: lint.AtSpan(config.FileName, "", now.config.BundlesSpan), What: "stops checking " + lint.Quote(root)})
+		}
+	}
+	for _, root := range now.unmarked {
+		if len(now.bundle(root).Records) > 0 {
+			place := lint.AtSpan(source.Join(root, "index.md"), "marker", source.Span{})
+			place.Gone = !now.files.Is(place.Path, source.File)
+			loosenings = append(loosenings, lint.Loosening{Place: place, What: "leaves nothing that marks " + lint.Quote(root) + " as a bundle, so later checks will not find it"})
 		}
 	}
 	for _, root := range now.found.Roots {

@@ -55,7 +55,7 @@ func (c *check) onlyNew(findings []tracked) []tracked {
 	}
 	needed := slices.DeleteFunc(slices.Clone(c.Rules), func(rule *lint.Rule) bool {
 		for other := range fired {
-			if _, needsAll := other.Check.(lint.OnUnusedSuppression); needsAll || other == rule || slices.ContainsFunc(rule.Hides, other.Matches) {
+			if _, needsAll := lint.CheckOf[lint.OnUnusedSuppression](other); needsAll || other == rule || slices.ContainsFunc(rule.Hides, other.Matches) {
 				return false
 			}
 		}
@@ -76,48 +76,6 @@ func (c *check) onlyNew(findings []tracked) []tracked {
 		}
 	}
 	return without(findings, isOld)
-}
-
-// knownFinding is one that an old side or the baseline has.
-type knownFinding struct {
-	identity, path string
-	sketch         func() string
-}
-
-// match pairs findings with known ones, one to one: in the same file first, then in a file that was moved.
-// mayBeRenamed reports whether a path can be the new name of a file without an id.
-func match(findings []tracked, known []knownFinding, files *source.Snapshot, mayBeRenamed func(string) bool) (matched, used []bool) {
-	matched, used = make([]bool, len(findings)), make([]bool, len(known))
-	sketch := source.Sketches(files)
-	pass := func(keyOf func(identity, path string) string, fits func(*tracked, *knownFinding) bool) {
-		waiting := map[string][]int{}
-		for at := range known {
-			if k := &known[at]; !used[at] {
-				waiting[keyOf(k.identity, k.path)] = append(waiting[keyOf(k.identity, k.path)], at)
-			}
-		}
-		for i := 0; i < len(findings) && len(waiting) > 0; i++ {
-			if matched[i] {
-				continue
-			}
-			key := keyOf(findings[i].identity, findings[i].Path)
-			// Renames keep their order, so a short look ahead finds them without going quadratic.
-			const lookAhead = 64
-			queue := waiting[key]
-			if found := slices.IndexFunc(queue[:min(len(queue), lookAhead)], func(at int) bool { return fits(&findings[i], &known[at]) }); found >= 0 {
-				matched[i], used[queue[found]] = true, true
-				copy(queue[1:], queue[:found])
-				waiting[key] = queue[1:]
-			}
-		}
-	}
-	moved := func(f *tracked, k *knownFinding) bool {
-		return f.Subject != "" || !files.Is(k.path, source.File) && mayBeRenamed(f.Path) && source.Similar(sketch(f.Path), k.sketch())
-	}
-	pass(func(identity, path string) string { return identity + path }, func(*tracked, *knownFinding) bool { return true })
-	pass(func(identity, path string) string { return identity + source.Base(path) }, moved)
-	pass(func(identity, _ string) string { return identity }, moved)
-	return matched, used
 }
 
 func without[T any](items []T, dropped []bool) []T {

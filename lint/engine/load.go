@@ -68,7 +68,7 @@ func (s *side) loadAs(root string, kind config.Kind) *loaded {
 	if usesCache {
 		reading.Go(func() { cached = c.Cache.Load(context) })
 	}
-	entries := s.documents(root, context.Strict())
+	entries := s.documents(context)
 	reading.Wait()
 
 	l := loader{side: s, context: context, records: make([]*bundle.Record, len(entries)), own: map[*bundle.Record][]lint.Finding{}, detects: kind == config.Detected && !context.Wisk}
@@ -80,6 +80,7 @@ func (s *side) loadAs(root string, kind config.Kind) *loaded {
 	if l.foundWisk.Load() {
 		return nil
 	}
+	l.records = slices.DeleteFunc(l.records, func(r *bundle.Record) bool { return r.Path == "" })
 	b := &loaded{own: l.own, Bundle: bundle.New(bundle.Parts{
 		Context: context, Files: s.files, Records: l.records, Installed: s.installed(context), Tombstones: s.tombstones(root),
 	})}
@@ -171,6 +172,9 @@ func (l *loader) read(entry source.Entry, record *bundle.Record) {
 	}
 	c := l.side.check
 	text, err := l.side.files.Read(entry)
+	if source.HasVanished(err) {
+		return
+	}
 	if entry.Hash == "" && err == nil && len(c.Sides.Old) > 0 {
 		entry.Hash = c.Sides.Hash(text)
 	}

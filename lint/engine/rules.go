@@ -81,7 +81,8 @@ func (c *check) findingsIn(s *side, b *loaded, rules lint.Rules) []lint.Finding 
 
 // repositoryFindings runs the history family only if it is given loosenings, and the other families only if not.
 func (c *check) repositoryFindings(s *side, rules lint.Rules, loosenings []lint.Loosening) []lint.Finding {
-	if len(s.found.Others)+len(loosenings) == 0 {
+	unreadable, unusedSchemas := s.unreadableFolders(), s.unusedSchemas()
+	if len(s.found.Others)+len(loosenings)+len(unreadable)+len(unusedSchemas) == 0 {
 		return nil
 	}
 	shared := &sync.Map{}
@@ -89,12 +90,13 @@ func (c *check) repositoryFindings(s *side, rules lint.Rules, loosenings []lint.
 	return each(rules, func(rule *lint.Rule) []lint.Finding {
 		pass := &lint.RepositoryPass{
 			Pass: lint.Pass{Rule: rule}, Files: s.files, Paths: s.found.Others, Named: c.Paths, Bundles: s.found.Roots,
-			AtCommit: c.Sides.AtCommit, Loosenings: loosenings, Shared: shared, Checked: func(path string) { s.checked.Store(path, true) },
+			Unreadable: unreadable, UnusedSchemas: unusedSchemas, AtCommit: c.Sides.AtCommit, Loosenings: loosenings, Shared: shared, Checked: func(path string) { s.checked.Store(path, true) },
 		}
 		if s == c.current {
 			pass.Old = c.Sides.Old
 		}
-		rule.Check.(lint.OnRepository)(pass)
+		check, _ := lint.CheckOf[lint.OnRepository](rule)
+		check(pass)
 		return pass.Findings
 	})
 }

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/baseline"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/config"
@@ -56,7 +58,7 @@ func (c *check) findTouched() bool {
 func (c *check) bearsOnBundles(old *side, difference source.Difference) bool {
 	path, was, now := difference.Path(), difference.Old, difference.New
 	switch {
-	case withinAny(path, c.current.found.Roots) || withinAny(path, old.found.Roots) || isSettings(path):
+	case c.current.roots.Hold(path) || old.roots.Hold(path) || isSettings(path):
 		return true
 	case now.Path == "" || was.Path != "" && was.Kind != now.Kind:
 		return true // it may be the target of a link
@@ -120,7 +122,13 @@ var ErrNothingToCheck = errors.New("nothing to check")
 
 // emptyError refuses a whole check that looked at nothing, so that it cannot pass for a clean one.
 func (c *check) emptyError() error {
-	if len(c.Paths) == 0 && len(c.Sides.Old) > 0 {
+	if len(c.current.found.Roots) == 0 && (len(c.Paths) == 0 || slices.Contains(c.Paths, "")) {
+		if dir, found := discover.Unclaimed(c.Sides.New, c.current.config.Excludes); found {
+			dir = cmp.Or(dir, ".")
+			return fmt.Errorf("%w: found no bundle, though most of the Markdown has a type; add `bundles: [%q]` to %s, or run `wisk-lint %s`; if those files are not knowledge, list them under `exclude` there", ErrNothingToCheck, dir, config.FileName, dir)
+		}
+	}
+	if len(c.Paths) == 0 && (len(c.Sides.Old) > 0 || c.MayBeEmpty && len(c.current.found.Roots) == 0) || len(c.current.unreadableFolders()) > 0 {
 		return nil
 	}
 	empty := slices.Clone(c.Paths)
@@ -165,4 +173,19 @@ func (c *check) countFiles() (count int) {
 		}
 	})
 	return count
+}
+
+func (c *check) checkedBundles() []lint.CheckedBundle {
+	var bundles []lint.CheckedBundle
+	for _, root := range c.current.found.Roots {
+		b := c.current.bundle(root)
+		checked := lint.CheckedBundle{Root: root, IsWisk: b.Wisk}
+		for _, r := range b.Records {
+			if c.covers(r.Path) {
+				checked.Files++
+			}
+		}
+		bundles = append(bundles, checked)
+	}
+	return bundles
 }

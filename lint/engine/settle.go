@@ -126,6 +126,7 @@ func (s *side) suppress(findings []lint.Finding) []lint.Finding {
 					patterns = append(patterns, comment.Text)
 				}
 			}
+			patterns = slices.Compact(slices.Sorted(slices.Values(patterns)))
 			comments[f.Path] = patterns
 		}
 		return slices.ContainsFunc(patterns, f.Rule.Matches)
@@ -146,11 +147,14 @@ func (c *check) unusedSuppressions(s *side, raw []lint.Finding, rules lint.Rules
 					if fired == nil {
 						fired = map[string][]*lint.Rule{}
 						for i := range raw {
-							fired[raw[i].Path] = append(fired[raw[i].Path], raw[i].Rule)
+							if !slices.Contains(fired[raw[i].Path], raw[i].Rule) {
+								fired[raw[i].Path] = append(fired[raw[i].Path], raw[i].Rule)
+							}
 						}
 					}
 					if !r.Broken && !slices.ContainsFunc(fired[r.Path], func(other *lint.Rule) bool { return other.Matches(comment.Text) && !other.Guarded() }) {
-						rule.Check.(lint.OnUnusedSuppression)(pass, s.bundle(root).Bundle, r, comment, c.Rules)
+						check, _ := lint.CheckOf[lint.OnUnusedSuppression](rule)
+						check(pass, s.bundle(root).Bundle, r, comment, c.Rules)
 					}
 				}
 			}

@@ -2,10 +2,13 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/baseline"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/config"
@@ -23,6 +26,9 @@ type side struct {
 	config   *config.Config
 	baseline *baseline.Baseline
 	found    discover.Found
+	roots    source.Folders
+	// unmarked are the old side's bundles that this side would not have found.
+	unmarked []string
 	// noLooserThan is set on the guard side: a file is left out only if that side leaves it out too.
 	noLooserThan *side
 
@@ -52,6 +58,7 @@ func (s *side) discover() discover.Found {
 	}
 	found := discover.Find(s.files, request)
 	found.Others = slices.DeleteFunc(found.Others, s.config.Excludes)
+	s.roots = source.NewFolders(found.Roots)
 	return found
 }
 
@@ -81,7 +88,7 @@ func (c *check) guardSide() *side {
 	if same {
 		return c.current
 	}
-	return &side{check: c, files: c.current.files, config: c.current.config, baseline: c.current.baseline, found: discover.Found{Roots: roots}, noLooserThan: old}
+	return &side{check: c, files: c.current.files, config: c.current.config, baseline: c.current.baseline, found: discover.Found{Roots: roots}, roots: source.NewFolders(roots), noLooserThan: old}
 }
 
 func (s *side) ignoreText(root string) string {
@@ -123,12 +130,13 @@ func (s *side) excluder(root string) func(path string) bool {
 }
 
 // documents lists the Markdown files of a bundle, in record order.
-func (s *side) documents(root string, withDotFolders bool) []source.Entry {
+func (s *side) documents(context *bundle.Context) []source.Entry {
 	type key struct {
-		root           string
-		withDotFolders bool
+		root   string
+		strict bool
 	}
-	return parallel.Once(&s.listings, key{root, withDotFolders}, func() []source.Entry {
+	root := context.Root
+	return parallel.Once(&s.listings, key{root, context.Strict()}, func() []source.Entry {
 		excluded := s.excluder(root)
 		managed := ""
 		if s.showsManagedFiles(root) {
@@ -139,8 +147,8 @@ func (s *side) documents(root string, withDotFolders bool) []source.Entry {
 			if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !excluded(entry.Path) {
 				documents = append(documents, entry)
 			}
-			if entry.Kind != source.Dir || discover.IsSkipped(entry.Path) || entry.Path == managed || slices.Contains(s.found.Roots, entry.Path) ||
-				!withDotFolders && strings.HasPrefix(source.Base(entry.Path), ".") {
+			if entry.Kind != source.Dir || discover.IsSkipped(entry.Path) || entry.Path == managed || s.roots[entry.Path] ||
+				context.Lenient() && strings.HasPrefix(source.Base(entry.Path), ".") || !context.Strict() && discover.IsToolSettings(entry.Path) {
 				return false
 			}
 			documents = slices.Grow(documents, len(s.files.List(entry.Path)))
@@ -170,12 +178,8 @@ func (s *side) bundle(root string) *loaded {
 
 // record returns the record of a file in any bundle of the side, or nil.
 func (s *side) record(path string) *bundle.Record {
-	for _, root := range s.found.Roots {
-		if source.Within(path, root) {
-			if r := s.bundle(root).TrackedAt(path); r != nil {
-				return r
-			}
-		}
+	if root, found := s.roots.Innermost(path); found {
+		return s.bundle(root).TrackedAt(path)
 	}
 	return nil
 }
@@ -237,7 +241,7 @@ func (s *side) checkedFiles(visit func(path string)) {
 		} else {
 			context = s.context(root, s.config.Bundle(root).Kind)
 		}
-		for _, entry := range s.documents(root, context.Strict()) {
+		for _, entry := range s.documents(context) {
 			if visit(entry.Path); len(outside) > 0 {
 				delete(outside, entry.Path)
 			}
@@ -246,4 +250,71 @@ func (s *side) checkedFiles(visit func(path string)) {
 	for path := range outside {
 		visit(path)
 	}
+}
+
+// keepOldBundles has the new side check the old side's bundles, whatever the change did to their markers.
+func (c *check) keepOldBundles() {
+	now := c.current
+	if len(now.config.Bundles) > 0 {
+		return
+	}
+	for _, files := range c.Sides.Old {
+		old := c.oldSide(files)
+		for _, root := range old.found.Roots {
+			if len(old.config.Bundles) > 0 || now.roots.Hold(root) || !now.files.Is(root, source.Dir) {
+				continue
+			}
+			now.found.Roots = slices.DeleteFunc(now.found.Roots, func(other string) bool {
+				return source.Within(other, root) && !old.roots[other] && !discover.IsWiskRoot(other)
+			})
+			now.found.Roots = append(now.found.Roots, root)
+			now.unmarked = append(now.unmarked, root)
+			now.roots = source.NewFolders(now.found.Roots)
+		}
+	}
+	slices.Sort(now.found.Roots)
+}
+
+// unreadableFolders returns the folders that could not be listed, and are in a bundle or may hold one.
+func (s *side) unreadableFolders() []string {
+	return slices.DeleteFunc(slices.Clone(s.found.Unreadable), func(dir string) bool {
+		inside := source.Join(dir, "index.md")
+		if root, inBundle := s.roots.Innermost(dir); inBundle {
+			return s.excluder(root)(inside)
+		}
+		isNamed := slices.Contains(s.check.Paths, dir) || discover.IsUnderWisk(dir)
+		return s.files.ListError(dir).Untracked && !isNamed || s.config.Excludes(inside)
+	})
+}
+
+// unusedSchemas returns the config's schemas for types that no bundle has, requested or not.
+func (s *side) unusedSchemas() []lint.UnusedSchema {
+	if len(s.config.Schemas) == 0 || !s.check.touchesBundles() {
+		return nil
+	}
+	types := map[string]bool{}
+	forAgents := false
+	roots := s.found.Roots
+	if len(s.check.Paths) > 0 {
+		roots = slices.Concat(roots, discover.Find(s.files, discover.Request{Roots: s.config.Roots()}).Roots)
+	}
+	for _, root := range roots {
+		b := s.bundle(root)
+		forAgents = forAgents || b.Wisk
+		for _, r := range b.Records {
+			types[r.Type] = true
+		}
+		for name := range s.config.Schemas {
+			if b.Wisk && assets.Type(name) != nil || b.Declared.HasSpec(name) {
+				types[name] = true
+			}
+		}
+	}
+	var unused []lint.UnusedSchema
+	for _, key := range s.config.SchemaTypes {
+		if !types[key.Text] {
+			unused = append(unused, lint.UnusedSchema{Place: lint.AtSpan(config.FileName, "schemas", key.Span), Type: key.Text, ForAgents: forAgents, InUse: slices.Sorted(maps.Keys(types))})
+		}
+	}
+	return unused
 }

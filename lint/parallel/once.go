@@ -10,3 +10,9 @@ func Once[T any](values *sync.Map, key any, build func() T) T {
 	}
 	return value.(func() T)()
 }
+
+// Memo keeps one value for each key. The zero Memo is empty, and it is safe for concurrent use.
+type Memo[K comparable, V any] struct{ values sync.Map }
+
+// Get returns the value of a key. It calls build for it once, however many goroutines ask.
+func (m *Memo[K, V]) Get(key K, build func() V) V { return Once(&m.values, key, build) }

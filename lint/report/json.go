@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 )
@@ -14,7 +15,13 @@ type (
 		ExitCode int           `json:"exit_code"`
 		Error    *jsonError    `json:"error,omitempty"`
 		Summary  jsonSummary   `json:"summary"`
+		Bundles  []jsonBundle  `json:"bundles"`
 		Findings []jsonFinding `json:"findings"`
+	}
+	jsonBundle struct {
+		Path  string `json:"path"`
+		Kind  string `json:"kind"`
+		Files int    `json:"files"`
 	}
 	jsonError struct {
 		Reason string `json:"reason"`
@@ -49,6 +56,10 @@ func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
 	out := jsonResult{
 		Version: 1, Status: "clean", ExitCode: result.ExitCode, Findings: make([]jsonFinding, len(result.Diagnostics)),
 		Summary: jsonSummary{result.Files, result.Count(lint.Error), result.Count(lint.Warning), result.Count(lint.Note), result.Suppressed},
+	}
+	out.Bundles = make([]jsonBundle, len(result.Bundles))
+	for i, b := range result.Bundles {
+		out.Bundles[i] = jsonBundle{cmp.Or(options.Path(b.Root), "."), b.Kind(), b.Files}
 	}
 	if result.Err != nil {
 		out.Status, out.Error = "error", &jsonError{result.Err.Error()}

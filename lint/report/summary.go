@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -28,4 +29,20 @@ func Summary(result *lint.Result) string {
 		found += fmt.Sprintf(" (%d suppressed)", result.Suppressed)
 	}
 	return "Checked " + lint.Count(result.Files, "file") + ": " + found + "."
+}
+
+// bundlesLine names the bundles that were checked, or counts them if they are many.
+func bundlesLine(bundles []lint.CheckedBundle, shown func(path string) string) string {
+	const mostNamed = 8
+	if len(bundles) > mostNamed {
+		return lint.Count(len(bundles), "bundle") + ", which --format json lists."
+	}
+	var names []string
+	for _, b := range bundles {
+		names = append(names, fmt.Sprintf("%s (%s, %s)", cmp.Or(shown(b.Root), "."), b.Kind(), lint.Count(b.Files, "file")))
+	}
+	if len(names) == 1 {
+		return "Bundle: " + names[0] + "."
+	}
+	return "Bundles: " + strings.Join(names, ", ") + "."
 }

@@ -60,6 +60,9 @@ func writeText(to *bufio.Writer, result *lint.Result, options *Options) {
 	if len(result.Diagnostics) >= many {
 		w.tally(result)
 	}
+	if len(result.Bundles) > 0 {
+		w.line(Printable(bundlesLine(result.Bundles, w.LocalPath)))
+	}
 	summaryStyle := green
 	if result.ExitCode != lint.ExitPassed {
 		summaryStyle = severityStyles[lint.Error]

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 )
 
 // Disk is the Store of a folder of the file system, with nothing ignored.
@@ -20,14 +21,12 @@ func (d Disk) OSPath(name string) string {
 
 // List implements Store.
 func (d Disk) List(dir Entry) ([]Entry, error) {
-	folder, err := os.Open(d.OSPath(dir.Path))
-	if err != nil {
-		return nil, err
+	items, err := os.ReadDir(d.OSPath(dir.Path))
+	if dir.Path != "" && HasVanished(err) {
+		return nil, nil
 	}
-	defer folder.Close()
-	items, err := folder.ReadDir(-1)
 	if err != nil {
-		return nil, err
+		return nil, unreadable(err)
 	}
 	prefix := dir.Path
 	if prefix != "" {
@@ -46,14 +45,13 @@ func (d Disk) List(dir Entry) ([]Entry, error) {
 		}
 		entries = append(entries, entry)
 	}
-	SortEntries(entries)
 	return entries, nil
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Read implements Store.
-func (d Disk) Read(file Entry) (string, error) {
+func (d Disk) Read(file Entry, limit int64) (string, error) {
 	handle, err := open(d.OSPath(file.Path))
 	if err != nil {
 		return "", unreadable(err)
@@ -62,10 +60,10 @@ func (d Disk) Read(file Entry) (string, error) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
-	if _, err := buffer.ReadFrom(io.LimitReader(handle, MaxFileSize+1)); err != nil {
+	if _, err := buffer.ReadFrom(io.LimitReader(handle, limit+1)); err != nil {
 		return "", unreadable(err)
 	}
-	if buffer.Len() > MaxFileSize {
+	if int64(buffer.Len()) > limit {
 		return "", ErrTooLarge
 	}
 	return buffer.String(), nil
@@ -76,5 +74,10 @@ func unreadable(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return &UnreadableError{err}
+	return &UnreadableError{Cause: err}
+}
+
+// HasVanished reports whether an error is that of a file or folder which was removed after it was listed.
+func HasVanished(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

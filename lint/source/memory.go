@@ -7,8 +7,8 @@ func Empty() *Snapshot { return New(nothing{}, "") }
 
 type nothing struct{}
 
-func (nothing) List(Entry) ([]Entry, error) { return nil, nil }
-func (nothing) Read(Entry) (string, error)  { return "", ErrNotFound }
+func (nothing) List(Entry) ([]Entry, error)       { return nil, nil }
+func (nothing) Read(Entry, int64) (string, error) { return "", ErrNotFound }
 
 // Overlay returns the snapshot with new text for some of its files.
 func (s *Snapshot) Overlay(texts map[string]string) *Snapshot {
@@ -37,12 +37,15 @@ func (o overlay) List(dir Entry) ([]Entry, error) {
 			}
 		}
 	}
+	if fault := o.base.ListError(dir.Path); fault != nil {
+		return nil, fault
+	}
 	return entries, o.base.Err()
 }
 
-func (o overlay) Read(file Entry) (string, error) {
+func (o overlay) Read(file Entry, limit int64) (string, error) {
 	if text, replaced := o.texts[file.Path]; replaced {
 		return text, nil
 	}
-	return o.base.Read(file)
+	return o.base.ReadUpTo(file, limit)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // MaxFileSize is the size of the largest file that is read.
@@ -16,8 +18,12 @@ const MaxFileSize = 16 << 20
 // ErrTooLarge is returned for a file over MaxFileSize.
 var ErrTooLarge = errors.New("the file is larger than 16 MiB")
 
-// UnreadableError is a fault of one file. Any other error of a Store stops the check.
-type UnreadableError struct{ Cause error }
+// UnreadableError is a fault of one file or folder. Any other error of a Store stops the check.
+type UnreadableError struct {
+	Cause error
+	// Untracked is set for a folder of which git has nothing, such as a container's volume.
+	Untracked bool
+}
 
 func (e *UnreadableError) Error() string { return e.Cause.Error() }
 func (e *UnreadableError) Unwrap() error { return e.Cause }
@@ -46,7 +52,8 @@ type Entry struct {
 type Store interface {
 	// List returns a folder's entries, sorted by path.
 	List(dir Entry) ([]Entry, error)
-	Read(file Entry) (string, error)
+	// Read returns ErrTooLarge for a file of more than limit bytes.
+	Read(file Entry, limit int64) (string, error)
 }
 
 // Snapshot is one state of a tree of files, listed on demand.
@@ -57,7 +64,7 @@ type Snapshot struct {
 	store Store
 	root  Entry
 
-	listings sync.Map // folder to func() []Entry
+	listings parallel.Memo[string, listing]
 	mu       sync.Mutex
 	err      error
 }
@@ -83,22 +90,29 @@ func (s *Snapshot) fail(err error) {
 }
 
 // List returns the entries of a folder, sorted by path; none if it is not a folder.
-func (s *Snapshot) List(dir string) []Entry {
-	listing, known := s.listings.Load(dir)
-	if !known {
-		listing, _ = s.listings.LoadOrStore(dir, sync.OnceValue(func() []Entry {
-			entry, found := s.Find(dir)
-			if !found || entry.Kind != Dir {
-				return nil
-			}
-			entries, err := s.store.List(entry)
-			if err != nil {
-				s.fail(err)
-			}
-			return entries
-		}))
-	}
-	return listing.(func() []Entry)()
+func (s *Snapshot) List(dir string) []Entry { return s.list(dir).entries }
+
+// ListError says why a folder could not be listed; nil if it could.
+func (s *Snapshot) ListError(dir string) *UnreadableError { return s.list(dir).fault }
+
+type listing struct {
+	entries []Entry
+	fault   *UnreadableError
+}
+
+func (s *Snapshot) list(dir string) listing {
+	return s.listings.Get(dir, func() listing {
+		entry, found := s.Find(dir)
+		if !found || entry.Kind != Dir {
+			return listing{}
+		}
+		entries, err := s.store.List(entry)
+		fault, isOwnFault := errors.AsType[*UnreadableError](err)
+		if err != nil && (!isOwnFault || dir == "") {
+			s.fail(err)
+		}
+		return listing{entries, fault}
+	})
 }
 
 // Find returns the entry at a path. Letter case counts on every file system.
@@ -139,8 +153,11 @@ func (s *Snapshot) Walk(dir string, visit func(Entry) bool) {
 }
 
 // Read returns a file's text.
-func (s *Snapshot) Read(file Entry) (string, error) {
-	text, err := s.store.Read(file)
+func (s *Snapshot) Read(file Entry) (string, error) { return s.ReadUpTo(file, MaxFileSize) }
+
+// ReadUpTo is Read with another limit on the file's size.
+func (s *Snapshot) ReadUpTo(file Entry, limit int64) (string, error) {
+	text, err := s.store.Read(file, limit)
 	if err != nil {
 		if _, ownFault := errors.AsType[*UnreadableError](err); !ownFault && !errors.Is(err, ErrTooLarge) {
 			s.fail(err)
