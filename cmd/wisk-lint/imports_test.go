@@ -10,7 +10,7 @@ import (
 
 // layers are the packages from the bottom up, as docs/architecture.md lists them. A package imports only from lower layers.
 var layers = [][]string{
-	{"assets", "lint/source", "lint/parallel", "lint/suggest"},
+	{"assets", "lint/source", "lint/parallel", "lint/suggest", "lint/safefile"},
 	{"lint/document", "lint/sql", "gitx"},
 	{"lint/schema"},
 	{"lint/bundle"},
