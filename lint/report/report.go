@@ -68,7 +68,7 @@ func isUnsafe(r rune) bool {
 }
 
 // Printable makes text safe for one line of a terminal or a CI log: it spells out control characters,
-// and breaks up the "##[" that a GitHub runner takes for a command anywhere in a line.
+// and breaks up what a CI system takes for a command anywhere in a line.
 func Printable(text string) string {
 	if strings.ContainsFunc(text, isUnsafe) || !utf8.ValidString(text) {
 		var safe strings.Builder
@@ -81,12 +81,13 @@ func Printable(text string) string {
 		}
 		text = safe.String()
 	}
-	return strings.ReplaceAll(text, "##[", `##\[`)
+	return breakCommands(text, func(mark byte) string { return `\` + string(mark) })
 }
 
-// LineStart is Printable for text that begins a line, where a runner takes "::" for a command.
+// LineStart is Printable for text that begins a line, where more is taken for a command.
 func LineStart(text string) string {
-	if text = Printable(text); strings.HasPrefix(strings.TrimSpace(text), "::") {
+	text = Printable(text)
+	if isGitHubCommand(text) || isBuildkiteGroup(text) {
 		return "./" + text
 	}
 	return text
@@ -98,7 +99,7 @@ func WriteJSON(to io.Writer, value any) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.ReplaceAll(data, []byte("##["), []byte(`#\u0023[`))
+	data = []byte(breakCommands(string(data), func(mark byte) string { return fmt.Sprintf(`\u%04x`, mark) }))
 	for len(data) > 0 && err == nil {
 		at := bytes.IndexFunc(data, func(r rune) bool { return r >= 0x7F && isUnsafe(r) })
 		if at < 0 {
