@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
@@ -12,11 +14,7 @@ import (
 
 // retarget rewrites the path of a link in the form that it has: from the root or relative, with its fragment.
 func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) []source.Edit {
-	written := l.Text
-	if l.field == nil {
-		written = l.Span.Of(doc.Text)
-	}
-	oldPath := written[:strings.IndexAny(written+"#", "#?")]
+	oldPath := l.Text[:strings.IndexAny(l.Text+"#", "#?")]
 	path, _ := filepath.Rel(filepath.FromSlash("/"+source.Parent(l.from.Path)), filepath.FromSlash("/"+target)) // both are absolute
 	path = filepath.ToSlash(path)
 	switch {
@@ -28,11 +26,26 @@ func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) 
 	if strings.HasSuffix(oldPath, "/") && path != "/" {
 		path += "/"
 	}
-	if strings.Contains(oldPath, "%") || strings.ContainsAny(path, " ()<>#?%&\\|:\t\n") {
-		path = strings.NewReplacer("(", "%28", ")", "%29", "&", "%26", ":", "%3A").Replace((&url.URL{Path: path}).EscapedPath())
+	if needsEscapes(path, oldPath) {
+		path = (&url.URL{Path: path}).EscapedPath()
+		path = strings.NewReplacer("(", "%28", ")", "%29", "&", "%26", ":", "%3A", "$", "%24").Replace(path)
 	}
 	if l.field != nil {
-		return l.field.Replace(path + written[len(oldPath):])
+		return l.field.Replace(path + l.Text[len(oldPath):])
 	}
-	return []source.Edit{{Span: source.Span{Start: l.Span.Start, End: l.Span.Start + len(oldPath)}, Text: path}}
+	return doc.ReplacePath(l.Piece, path)
+}
+
+// needsEscapes reports whether a path has to be percent-encoded to stand where the old one stood.
+func needsEscapes(path, oldPath string) bool {
+	if strings.Contains(oldPath, "%") || strings.ContainsAny(path, " ()<>#?%&\\|:`\"") {
+		return true
+	}
+	// These can end an HTML attribute or start mathematics, unless the old path shows that they do not here.
+	for _, mark := range "'$" {
+		if strings.ContainsRune(path, mark) && !strings.ContainsRune(oldPath, mark) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(path, unicode.IsControl) || !utf8.ValidString(path)
 }

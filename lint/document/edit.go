@@ -36,6 +36,27 @@ func (v *Value) Replace(text string) []source.Edit {
 	return []source.Edit{{Span: v.Span, Text: spell(text, v.Style)}}
 }
 
+// ReplacePath returns the edit that gives a link of the body another path, and leaves its query and fragment as they
+// are written; nil if there is no safe one. The path has to be escaped already.
+func (d *Document) ReplacePath(link Piece, path string) []source.Edit {
+	const longest = 4096
+	written := []byte(link.Span.Of(d.Text))
+	if len(written) > longest {
+		return nil
+	}
+	cut := strings.IndexAny(link.Text+"#", "#?")
+	// The path may end at any mark as written: "&#46;" holds a "#" that starts no fragment, and "&num;" starts one.
+	for end := range len(written) + 1 {
+		if end < len(written) && !strings.ContainsRune(`#?&\`, rune(written[end])) {
+			continue
+		}
+		if unescape(written[:end]) == link.Text[:cut] && unescape(written[end:]) == link.Text[cut:] {
+			return []source.Edit{{Span: source.Span{Start: link.Span.Start, End: link.Span.Start + end}, Text: path}}
+		}
+	}
+	return nil
+}
+
 // Rename returns the edit that gives a field another key.
 func (d *Document) Rename(field *Value, key string) []source.Edit {
 	written := field.KeySpan.Of(d.Text)
