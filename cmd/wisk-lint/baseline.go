@@ -3,20 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/baseline"
 	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/report"
-	"github.com/wisk-lint/wisk-lint/lint/source"
-	"github.com/wisk-lint/wisk-lint/rules"
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 )
 
 var _ = register(func() *cobra.Command {
@@ -54,6 +50,11 @@ func (w *workspace) worktreeRequest() (engine.Request, error) {
 }
 
 func writeBaseline(w *workspace, prune bool) error {
+	accepted, err := w.updateBaseline()
+	if err != nil {
+		return err
+	}
+	defer accepted.unlock()
 	request, err := w.worktreeRequest()
 	if err != nil {
 		return err
@@ -63,7 +64,6 @@ func writeBaseline(w *workspace, prune bool) error {
 	if err != nil {
 		return err
 	}
-	accepted := outcome.Baseline
 	summary := "Accepted " + lint.Count(len(outcome.Findings), "finding") + " in"
 	if prune {
 		accepted.Drop(outcome.Unneeded)
@@ -71,27 +71,17 @@ func writeBaseline(w *workspace, prune bool) error {
 	} else {
 		accepted.Accept(outcome.Findings, request.Sides.New, outcome.Covers)
 	}
-	if err := w.writeFile(baseline.FileName, accepted.Encode()); err != nil {
+	if err := accepted.save(); err != nil {
 		return err
 	}
 	fmt.Printf("%s %s. Commit that file.\n", summary, report.Printable(w.localPath(baseline.FileName)))
 	return nil
 }
 
-// writeFile replaces a file of the workspace whole, or not at all.
-func (w *workspace) writeFile(path, text string) error {
-	name := w.disk().OSPath(path)
-	if resolved(name) != filepath.Clean(name) {
-		return fmt.Errorf("%s is behind a symlink, and is left alone", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	existed := isFile(name)
-	if err := atomic.WriteFile(name, strings.NewReader(text)); err != nil || existed {
-		return err
-	}
-	return os.Chmod(name, 0o644) // it was made private, as a temporary file
+// writeFile replaces a file of the workspace, if it still holds oldText. That of a new file is "".
+func (w *workspace) writeFile(path, oldText, newText string) error {
+	options := safefile.Options{Root: w.root, Expect: &oldText, MakeFolders: true}
+	return safefile.Write(w.disk().OSPath(path), []byte(newText), options)
 }
 
 var _ = register(func() *cobra.Command {
@@ -131,11 +121,11 @@ func allow(w *workspace, m *mode, reason string) error {
 	if err != nil {
 		return err
 	}
-	// The file on disk is the one to add to: it may have entries that are not staged yet.
-	accepted, err := baseline.Load(source.New(w.disk(), ""), rules.All())
+	accepted, err := w.updateBaseline()
 	if err != nil {
 		return err
 	}
+	defer accepted.unlock()
 	findings := slices.DeleteFunc(outcome.Findings, func(f lint.Finding) bool { return f.Transition == nil })
 	if len(findings) == 0 {
 		fmt.Println("Nothing to allow: the change has no history/ finding.")
@@ -145,7 +135,7 @@ func allow(w *workspace, m *mode, reason string) error {
 		accepted.Allowed = append(accepted.Allowed, baseline.AllowanceFor(&findings[i], reason))
 		fmt.Println(report.LineStart(w.localPath(findings[i].Path) + ": " + findings[i].Rule.ID + ": " + findings[i].Message))
 	}
-	if err := w.writeFile(baseline.FileName, accepted.Encode()); err != nil {
+	if err := accepted.save(); err != nil {
 		return err
 	}
 	fmt.Printf("Allowed %s. Run `git add %s`, so that it is part of the change.\n", lint.Count(len(findings), "finding"), report.Printable(w.localPath(baseline.FileName)))

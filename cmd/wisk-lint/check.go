@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/engine"
-	"github.com/wisk-lint/wisk-lint/lint/fix"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -72,7 +70,7 @@ func (c *checkCommand) checkAndReport(paths []string, pick func(*workspace) (*so
 		result, err = c.check(w, outputs, pick)
 	}
 	if err != nil {
-		return reportError(outputs, err), nil
+		return reportError(outputs, rootOf(w), err), nil
 	}
 	if c.diff {
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.file == "" })
@@ -126,34 +124,4 @@ func (c *checkCommand) fails(result *lint.Result) bool {
 	}
 	threshold, limited := lint.ParseSeverity(c.failOn)
 	return limited && slices.ContainsFunc(result.Diagnostics, func(d lint.Diagnostic) bool { return d.Severity >= threshold })
-}
-
-// mend applies or prints the fixes, and returns the findings of the checked side as it then is.
-func (c *checkCommand) mend(w *workspace, request engine.Request) (*engine.Outcome, error) {
-	repairs, before, after, err := engine.Mend(request)
-	if err != nil {
-		return nil, err
-	}
-	if c.diff {
-		return before, fix.Diff(patchWriter(), repairs, w.sharedPath)
-	}
-	written, err := fix.Write(w.disk(), repairs)
-	if err != nil {
-		return nil, err
-	}
-	isWorktree := request.Sides.Verify == nil
-	if written.Files > 0 {
-		notice := "fixed " + lint.Count(written.Findings, "finding") + " in " + lint.Count(written.Files, "file")
-		if !isWorktree {
-			notice += " of the working tree; they are reported until you `git add` and commit them"
-		}
-		c.notices = append(c.notices, notice)
-	}
-	if written.Skipped != nil {
-		c.notices = append(c.notices, "not fixed, because the working tree has other bytes than were checked: "+lint.Shorten(strings.Join(written.Skipped, ", ")))
-	}
-	if isWorktree && written.Skipped == nil {
-		return after, nil
-	}
-	return before, nil
 }

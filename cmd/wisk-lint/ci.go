@@ -48,17 +48,18 @@ func (c *ciCommand) run(paths []string) error {
 	// This has the check gather what the summary needs. The summary itself is appended below, with links.
 	c.check.formats = append(c.check.formats, report.Markdown.Name+"="+os.DevNull)
 	result, err := c.check.checkAndReport(paths, c.sides)
+	root := rootOf(c.workspace)
 	if err == nil {
-		err = github.AddSummary(func(to io.Writer, taken int) error {
+		err = github.AddSummary(root, func(to io.Writer, taken int) error {
 			return report.Markdown.Write(to, result, &report.Options{Path: c.workspace.sharedPath, Link: c.link, Taken: taken})
 		})
 	}
 	if err == nil {
-		err = github.SetOutputs(c.outputs(result))
+		err = github.SetOutputs(root, c.outputs(result))
 	}
 	if err != nil {
 		files, _ := parseOutputs(c.check.formats) // a bad one has been reported
-		result = reportError(files, err)
+		result = reportError(files, root, err)
 	}
 	return exitStatus(result.ExitCode)
 }

@@ -96,7 +96,7 @@ func (c *initCommand) run(w *workspace) error {
 		say("Kept %s: it runs wisk-lint already.", w.localPath(hookFile))
 	} else if merged, err := hooks.WithHook(origin); err != nil {
 		return err
-	} else if err := w.writeFile(hookFile, merged); err != nil {
+	} else if err := w.writeFile(hookFile, string(hookText), merged); err != nil {
 		return err
 	} else {
 		say("Added wisk-lint to %s.", w.localPath(hookFile))
@@ -106,15 +106,24 @@ func (c *initCommand) run(w *workspace) error {
 	}
 	if keptWorkflow != "" {
 		say("Kept %s.", keptWorkflow)
-	} else if err := w.writeFile(setup.WorkflowPath, setup.Workflow(origin, repository.DefaultBranchName())); err != nil {
+	} else if err := writeWorkflow(w, origin, repository.DefaultBranchName()); err != nil {
 		return err
-	} else if say("Wrote %s.", w.localPath(setup.WorkflowPath)); origin.Dir != "" {
-		say("The address is a folder of this machine: change it to one that the runner and other people can reach.")
 	}
 	if err := c.offerBaseline(w); err != nil {
 		return err
 	}
 	say("Next: run `pre-commit install` (or `prek install`), and commit these files.")
+	return nil
+}
+
+func writeWorkflow(w *workspace, origin setup.Origin, branch string) error {
+	if err := w.writeFile(setup.WorkflowPath, "", setup.Workflow(origin, branch)); err != nil {
+		return err
+	}
+	say("Wrote %s.", w.localPath(setup.WorkflowPath))
+	if origin.Dir != "" {
+		say("The address is a folder of this machine: change it to one that the runner and other people can reach.")
+	}
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/report"
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 )
 
 // exitStatus ends the program with a code whose cause has already been shown.
@@ -23,6 +24,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
+	safefile.FinishWritesOnSignal()
 	err := newRootCommand().Execute()
 	if status, shown := errors.AsType[exitStatus](err); shown {
 		os.Exit(int(status))

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/report"
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 	"github.com/wisk-lint/wisk-lint/rules"
 )
 
@@ -59,16 +60,24 @@ func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func (o output) write(result *lint.Result, options report.Options) error {
+// rootOf returns the folder whose symlinks no report is written through; "" if the run failed before it had one.
+func rootOf(w *workspace) string {
+	if w == nil {
+		return ""
+	}
+	return w.root
+}
+
+func (o output) write(result *lint.Result, options report.Options, root string) error {
 	if o.file == "" {
 		options.Color = isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
 		return o.Write(os.Stdout, result, &options)
 	}
-	file, err := os.Create(o.file)
-	if err != nil {
+	var text bytes.Buffer
+	if err := o.Write(&text, result, &options); err != nil {
 		return err
 	}
-	return errors.Join(o.Write(file, result, &options), file.Close())
+	return safefile.Write(o.file, text.Bytes(), safefile.Options{Root: root, Disposable: true})
 }
 
 // writeOutputs writes the files first, so that standard output can still say that one of them failed.
@@ -79,8 +88,8 @@ func writeOutputs(outputs []output, result *lint.Result, w *workspace) error {
 			if (o.file != "") != toFile {
 				continue
 			}
-			if err := o.write(result, options); err != nil && toFile {
-				*result = *reportError(outputs, fmt.Errorf("cannot write the %s report: %w", o.Name, err))
+			if err := o.write(result, options, w.root); err != nil && toFile {
+				*result = *reportError(outputs, w.root, fmt.Errorf("cannot write the %s report: %w", o.Name, err))
 				return nil
 			} else if err != nil {
 				return err
@@ -95,15 +104,16 @@ func writeOutputs(outputs []output, result *lint.Result, w *workspace) error {
 	return nil
 }
 
-// reportError says that nothing could be checked. A report that cannot say so is removed, so that an older one is not taken for this run's.
-func reportError(outputs []output, err error) *lint.Result {
+// reportError says that nothing could be checked. A report that cannot say so is removed, so that an older one is
+// not taken for this run's. Further errors are dropped: the first is the one to tell.
+func reportError(outputs []output, root string, err error) *lint.Result {
 	printError(err)
 	result := &lint.Result{Err: err, ExitCode: lint.ExitError}
 	for _, o := range outputs {
-		if info, statErr := os.Lstat(o.file); o.Errors {
-			_ = o.write(result, report.Options{}) // the first error is the one to tell
-		} else if statErr == nil && info.Mode().IsRegular() {
-			_ = os.Remove(o.file)
+		if o.Errors {
+			_ = o.write(result, report.Options{}, root)
+		} else if o.file != "" {
+			_ = safefile.Remove(o.file, root)
 		}
 	}
 	return result
@@ -120,26 +130,8 @@ func usageError(command *cobra.Command, err error) error {
 		}
 	}
 	outputs, _ := parseOutputs(formats) // one error is enough
-	return exitStatus(reportError(outputs, fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())).ExitCode)
-}
-
-// patchWriter passes a patch through as it is, so that it applies, except to a terminal.
-func patchWriter() io.Writer {
-	if !isTerminal(os.Stdout) {
-		return os.Stdout
-	}
-	return printableLines{os.Stdout}
-}
-
-type printableLines struct{ io.Writer }
-
-func (p printableLines) Write(data []byte) (int, error) {
-	for line := range strings.Lines(string(data)) {
-		if _, err := fmt.Fprintln(p.Writer, report.Printable(strings.TrimRight(line, "\r\n"))); err != nil {
-			return 0, err
-		}
-	}
-	return len(data), nil
+	err = fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+	return exitStatus(reportError(outputs, "", err).ExitCode)
 }
 
 // showProgress counts files on a terminal once a run has taken long enough to wonder about. The result ends that.

@@ -18,13 +18,18 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 )
 
 // maxFiles bounds the folder, whatever bundles come and go.
 const maxFiles = 16
+
+// signature starts every cache file. The folder may be a symlink to one that holds other files too.
+const signature = "wisk-lint cache\n"
+
+// nameBytes is how much of a hash names a cache file, in hexadecimal.
+const nameBytes = 8
 
 // Cache is a folder of cache files. With an empty Dir, it holds nothing.
 type Cache struct{ Dir string }
@@ -49,7 +54,7 @@ var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc
 
 func (c Cache) file(context *bundle.Context) (path string, key []byte) {
 	name, sum := sha256.Sum256([]byte(context.Root)), sha256.Sum256([]byte(build()+context.Key()))
-	return filepath.Join(c.Dir, hex.EncodeToString(name[:8])), sum[:]
+	return filepath.Join(c.Dir, hex.EncodeToString(name[:nameBytes])), append([]byte(signature), sum[:]...)
 }
 
 // Load returns the entries of a bundle in record order; none if they were made in another context or by another build.
@@ -110,24 +115,33 @@ func (c Cache) Store(context *bundle.Context, records []*bundle.Record) {
 		}
 	}
 	data = binary.BigEndian.AppendUint32(data, crc32.Checksum(data, castagnoli()))
-	// The checksum makes a sync needless, which is most of what an atomic write costs.
-	temporary := fmt.Sprintf("%s.%d", path, os.Getpid())
-	if os.WriteFile(temporary, data, 0o666) != nil || atomic.ReplaceFile(temporary, path) != nil {
-		_ = os.Remove(temporary)
-	}
+	// The checksum finds a file that a crash cut short.
+	_ = safefile.Write(path, data, safefile.Options{Root: c.Dir, Disposable: true})
 	c.trim()
 }
 
+// trim deletes all but the newest cache files.
 func (c Cache) trim() {
-	files, _ := os.ReadDir(c.Dir)
-	written := func(file os.DirEntry) time.Time {
-		if info, err := file.Info(); err == nil {
-			return info.ModTime()
+	entries, _ := os.ReadDir(c.Dir)
+	var files []os.FileInfo
+	for _, entry := range entries {
+		if !c.isCacheFile(entry) {
+			continue
 		}
-		return time.Time{}
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
 	}
-	slices.SortFunc(files, func(a, b os.DirEntry) int { return written(b).Compare(written(a)) })
+	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files[min(len(files), maxFiles):] {
 		_ = os.Remove(filepath.Join(c.Dir, file.Name()))
 	}
+}
+
+func (c Cache) isCacheFile(entry os.DirEntry) bool {
+	name, err := hex.DecodeString(entry.Name())
+	if err != nil || len(name) != nameBytes || !entry.Type().IsRegular() {
+		return false
+	}
+	return startsWith(filepath.Join(c.Dir, entry.Name()), []byte(signature))
 }

@@ -1,113 +1,119 @@
 package document
 
 import (
-	"fmt"
-	"maps"
-	"slices"
+	"encoding/json"
 	"strings"
-	"time"
-
-	"github.com/adrg/frontmatter"
+	"unicode"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// foreignFrontmatterProblem recognises TOML and JSON frontmatter, which other tools write and OKF does not allow.
+// maxForeignSize bounds the TOML or JSON frontmatter that gets a fix, and so the time that reading it takes.
+const maxForeignSize = 64 << 10
+
+// foreignFormat is a way to write frontmatter that other tools know and OKF does not allow.
+type foreignFormat struct {
+	language string
+	// closer is the line that ends it; "" for a bare JSON object, which ends itself.
+	closer string
+	// read returns nil for text that is invalid, or that says more than a Value can hold.
+	read func(text string) *Value
+}
+
+// foreignFormats are by the line that opens them.
+var foreignFormats = map[string]foreignFormat{
+	"+++":     {"TOML", "+++", readForeignTOML},
+	"---toml": {"TOML", fence, readForeignTOML},
+	";;;":     {"JSON", ";;;", readForeignJSON},
+	"---json": {"JSON", fence, readForeignJSON},
+	"{":       {"JSON", "", readForeignJSON},
+}
+
+// foreignFrontmatterProblem recognises TOML and JSON frontmatter. It has a fix only if every value survives.
 func foreignFrontmatterProblem(text string, start int) *Problem {
 	first := source.LineAt(text, 0)
-	language := map[string]string{"+++": "TOML", "---toml": "TOML", ";;;": "JSON", "---json": "JSON", "{": "JSON"}[strings.TrimSpace(first.Of(text))]
-	if language == "" {
+	format, found := foreignFormats[strings.TrimSpace(first.Of(text))]
+	if !found {
 		return nil
 	}
-	problem := &Problem{Span: first, Message: "the frontmatter is " + language + ", and OKF reads only YAML", Help: "write it as YAML between two `---` lines"}
-	// The decoders recurse, so depth is bounded before they see the text.
-	if len(text) > MaxFrontmatterSize || strings.Count(text, "[")+strings.Count(text, "{") > 10_000 {
+	problem := &Problem{
+		Span:    first,
+		Message: "the frontmatter is " + format.language + ", and OKF reads only YAML",
+		Help:    "write it as YAML between two `---` lines",
+	}
+	content, end, closed := format.cut(text, start)
+	if !closed || len(content) > maxForeignSize {
 		return problem
 	}
-	fields, body, err := decodeForeign(text[start:])
-	if err != nil {
-		return problem
-	}
-	block := source.Span{Start: start, End: len(text) - len(body)}
-	if converted, exact := foreignToYAML(fields, block.Of(text), source.LineEnd(text)); exact {
-		problem.Fix = []source.Edit{{Span: block, Text: converted}}
+	if converted, exact := toFrontmatter(format.read(content), source.LineEnd(text)); exact {
+		problem.Fix = []source.Edit{{Span: source.Span{Start: start, End: end}, Text: converted}}
 	}
 	return problem
 }
 
-func decodeForeign(text string) (fields map[string]any, body []byte, err error) {
-	defer func() {
-		// The TOML decoder panics on some malformed input.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
+// cut returns the frontmatter without its opening and closing lines, and the offset at which the body starts.
+func (f foreignFormat) cut(text string, start int) (content string, end int, closed bool) {
+	if f.closer == "" {
+		return cutJSONObject(text, start)
+	}
+	_, contentStart := cutLine(text, start)
+	for at := contentStart; at < len(text); {
+		line, next := cutLine(text, at)
+		if isMarker(line, f.closer) {
+			return text[contentStart:at], next, true
 		}
-	}()
-	body, err = frontmatter.MustParse(strings.NewReader(text), &fields)
-	return fields, body, err
+		at = next
+	}
+	return "", 0, false
 }
 
-// foreignToYAML rewrites decoded fields. It is not exact if a comment or the spelling of a number or date would be lost.
-func foreignToYAML(fields map[string]any, original, lineEnd string) (converted string, exact bool) {
-	exact = true
-	hashes := 0
-	var render func(value any) string
-	quote := func(text string) string {
-		hashes += strings.Count(text, "#")
-		return Quote(text)
+func cutJSONObject(text string, start int) (content string, end int, closed bool) {
+	decoder := json.NewDecoder(strings.NewReader(text[start:]))
+	if decoder.Decode(new(json.RawMessage)) != nil {
+		return "", 0, false
 	}
-	spelled := func(spellings ...string) string {
-		for _, spelling := range spellings {
-			if _, after, found := strings.Cut(original, spelling); found && strings.IndexAny(after, " \t\r\n,]}") == 0 {
-				return spelling
-			}
-		}
-		exact = false
-		return ""
+	objectEnd := start + int(decoder.InputOffset())
+	restOfLine, end := cutLine(text, objectEnd)
+	return text[start:objectEnd], end, strings.TrimSpace(restOfLine) == ""
+}
+
+func readForeignJSON(text string) *Value {
+	value, problem := ParseJSON(text)
+	if problem != nil {
+		return nil
 	}
-	list := func(count int, item func(int) string) string {
-		parts := make([]string, count)
-		for i := range parts {
-			parts[i] = item(i)
-		}
-		return strings.Join(parts, ", ")
+	// Each colon of the text is a key's, or in a string. If some are missing, a repeated key was dropped.
+	if countColons(value, text) != strings.Count(text, ":") {
+		return nil
 	}
-	render = func(value any) string {
-		switch value := value.(type) {
-		case nil:
-			return "null"
-		case string:
-			return quote(value)
-		case time.Time:
-			return spelled(value.Format(time.RFC3339Nano), value.Format(time.DateOnly))
-		case []any:
-			return "[" + list(len(value), func(i int) string { return render(value[i]) }) + "]"
-		case []map[string]any:
-			return "[" + list(len(value), func(i int) string { return render(value[i]) }) + "]"
-		case map[string]any:
-			keys := slices.Sorted(maps.Keys(value))
-			return "{" + list(len(keys), func(i int) string { return quote(keys[i]) + ": " + render(value[keys[i]]) }) + "}"
-		default:
-			return spelled(fmt.Sprint(value))
+	if hasReplacementCharacter(value) {
+		return nil
+	}
+	return value
+}
+
+// countColons counts the colons in those parts of a JSON text that a value was made from.
+func countColons(v *Value, text string) int {
+	if v.Kind == Text {
+		return strings.Count(v.Span.Of(text), ":")
+	}
+	count := 0
+	for i := range v.Items {
+		item := &v.Items[i]
+		count += countColons(item, text)
+		if v.Kind == Map {
+			count += 1 + strings.Count(item.KeySpan.Of(text), ":")
 		}
 	}
-	firstMention := func(key string) int {
-		at := len(original)
-		for _, spelling := range []string{"\n" + key + " ", "\n" + key + "=", `"` + key + `":`} {
-			if found := strings.Index(original, spelling); found >= 0 {
-				at = min(at, found)
-			}
+	return count
+}
+
+// hasReplacementCharacter finds U+FFFD, which is what decoding makes of half a surrogate pair.
+func hasReplacementCharacter(v *Value) bool {
+	for i := range v.Items {
+		if hasReplacementCharacter(&v.Items[i]) {
+			return true
 		}
-		return at
 	}
-	order := map[string]int{}
-	for key := range fields {
-		order[key] = firstMention(key)
-	}
-	keys := slices.Sorted(maps.Keys(fields))
-	slices.SortStableFunc(keys, func(a, b string) int { return order[a] - order[b] })
-	lines := []string{fence}
-	for _, key := range keys {
-		lines = append(lines, spell(key, Plain)+": "+render(fields[key]))
-	}
-	return strings.Join(lines, lineEnd) + lineEnd + fence + lineEnd, exact && hashes == strings.Count(original, "#")
+	return strings.ContainsRune(v.Key+v.Text, unicode.ReplacementChar)
 }

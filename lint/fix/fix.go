@@ -2,69 +2,102 @@
 package fix
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
-
+	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // Outcome says what Write did.
 type Outcome struct {
-	Findings, Files int
+	// Findings counts those that were fixed in the Changed files.
+	Findings int
+	Changed  []string
 	// Skipped are the files whose bytes on disk are not the ones that were checked.
 	Skipped []string
 }
 
-// Write replaces each repaired file whole, so that a full disk or a kill leaves either the old bytes or the new.
-func Write(disk source.Disk, repairs engine.Repairs) (outcome Outcome, err error) {
+// Write replaces each repaired file that still holds what was checked. One failure does not stop the other writes,
+// and the error names the files that did change.
+func Write(disk source.Disk, repairs engine.Repairs) (Outcome, error) {
 	paths := slices.Sorted(maps.Keys(repairs))
-	// Going by the listing keeps a write from passing through a symlinked folder.
-	listed := source.New(disk, "")
-	failures, written := make([]error, len(paths)), make([]bool, len(paths))
+	errs := make([]error, len(paths))
 	// Each write waits for the disk, and a journal commits many waiting writes at once.
 	const writers = 32
 	parallel.EachOn(writers, len(paths), func(i int) {
-		if current, err := listed.ReadPath(paths[i]); err == nil && current == repairs[paths[i]].Before {
-			failures[i] = atomic.WriteFile(disk.OSPath(paths[i]), strings.NewReader(repairs[paths[i]].After))
-			written[i] = true
-		}
+		errs[i] = writeRepair(disk, paths[i], repairs[paths[i]])
 	})
+
+	var outcome Outcome
+	var failures []string
 	for i, path := range paths {
-		switch {
-		case failures[i] != nil:
-			return outcome, fmt.Errorf("%s is unchanged, because it could not be written: %w", path, failures[i])
-		case written[i]:
-			outcome.Findings, outcome.Files = outcome.Findings+repairs[path].Fixed, outcome.Files+1
-		default:
+		switch err := errs[i]; {
+		case err == nil:
+			outcome.Findings += repairs[path].Fixed
+			outcome.Changed = append(outcome.Changed, path)
+		case errors.Is(err, safefile.ErrChanged), errors.Is(err, safefile.ErrSymlink):
 			outcome.Skipped = append(outcome.Skipped, path)
+		default:
+			failures = append(failures, fmt.Sprintf("%s (%v)", path, errors.Unwrap(err)))
 		}
+	}
+	if len(failures) > 0 {
+		return outcome, writeError(failures, outcome.Changed)
 	}
 	return outcome, nil
 }
 
-// Diff writes the repairs as a patch for `git apply`.
-func Diff(to io.Writer, repairs engine.Repairs, shown func(path string) string) error {
-	label := func(name string) string {
-		if quoted := strconv.Quote(name); len(quoted) != len(name)+2 {
-			return strings.ReplaceAll(quoted, `\x1b`, `\033`)
-		}
-		if strings.Contains(name, " ") {
-			return name + "\t"
-		}
-		return name
+func writeRepair(disk source.Disk, path string, repair engine.Repair) error {
+	replace := func(before, after string) error {
+		return safefile.Write(disk.OSPath(path), []byte(after), safefile.Options{Root: disk.Root, Expect: &before})
 	}
-	patches := parallel.Map(slices.Sorted(maps.Keys(repairs)), func(path string) string {
-		return udiff.Unified(label("a/"+shown(path)), label("b/"+shown(path)), repairs[path].Before, repairs[path].After)
-	})
-	_, err := io.WriteString(to, strings.Join(patches, ""))
+	err := replace(repair.Before, repair.After)
+	if errors.Is(err, safefile.ErrChanged) && !strings.Contains(repair.Before, "\r") {
+		// The staged text was checked, and git may have checked it out with other line ends.
+		return replace(withCRLF(repair.Before), withCRLF(repair.After))
+	}
 	return err
+}
+
+func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+
+func writeError(failures, changed []string) error {
+	const mostFailures = 10
+	message := "could not write " + lint.Count(len(failures), "file") + ", left unchanged: "
+	message += strings.Join(failures[:min(len(failures), mostFailures)], ", ")
+	if len(failures) > mostFailures {
+		message += fmt.Sprintf(" and %d more", len(failures)-mostFailures)
+	}
+	if len(changed) == 0 {
+		return errors.New(message + "; no file was changed")
+	}
+	return fmt.Errorf("%s; changed %s: %s", message, lint.Count(len(changed), "file"), strings.Join(changed, ", "))
+}
+
+// Sweep deletes the temporary files that a killed run left beside the checked files.
+func Sweep(disk source.Disk, files *source.Snapshot, isChecked func(path string) bool) {
+	// Going by the disk's own listing keeps the walk out of symlinked folders.
+	onDisk := source.New(disk, "")
+	var visit func(folder string)
+	visit = func(folder string) {
+		hasChecked := false
+		for _, entry := range files.List(folder) {
+			if entry.Kind == source.Dir {
+				visit(entry.Path)
+				continue
+			}
+			hasChecked = hasChecked || isChecked(entry.Path)
+		}
+		if folder == "" || hasChecked && onDisk.Is(folder, source.Dir) {
+			safefile.Sweep(disk.OSPath(folder))
+		}
+	}
+	visit("")
 }

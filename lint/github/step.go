@@ -1,8 +1,8 @@
 package github
 
 import (
+	"bytes"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -10,32 +10,38 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/safefile"
 )
 
 // appendTo adds to the file that a variable of the runner names, if it is set. write is told the file's size.
-func appendTo(variable string, write func(to io.Writer, size int) error) error {
+// No symlink below root is followed.
+func appendTo(variable, root string, write func(to io.Writer, size int) error) error {
 	path := os.Getenv(variable)
 	if path == "" {
 		return nil
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
+	size := 0
+	if info, err := os.Stat(path); err == nil {
+		size = int(info.Size())
+	}
+	var text bytes.Buffer
+	if err := write(&text, size); err != nil {
+		return err
+	}
+	if err := safefile.Write(path, text.Bytes(), safefile.Options{Root: root, Append: true}); err != nil {
 		return fmt.Errorf("%s: %w", variable, err)
 	}
-	size, err := file.Seek(0, io.SeekEnd)
-	if err == nil {
-		err = write(file, int(size))
-	}
-	return errors.Join(err, file.Close())
+	return nil
 }
 
 // AddSummary adds to the job summary. write is told how many bytes this step has put there already.
-func AddSummary(write func(to io.Writer, taken int) error) error {
-	return appendTo("GITHUB_STEP_SUMMARY", write)
+func AddSummary(root string, write func(to io.Writer, taken int) error) error {
+	return appendTo("GITHUB_STEP_SUMMARY", root, write)
 }
 
 // SetOutputs sets outputs of the step.
-func SetOutputs(outputs map[string]string) error {
+func SetOutputs(root string, outputs map[string]string) error {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		if value := outputs[name]; strings.ContainsAny(value, "\r\n") {
@@ -44,7 +50,7 @@ func SetOutputs(outputs map[string]string) error {
 			fmt.Fprintf(&text, "%s=%s\n", name, value)
 		}
 	}
-	return appendTo("GITHUB_OUTPUT", func(to io.Writer, _ int) error {
+	return appendTo("GITHUB_OUTPUT", root, func(to io.Writer, _ int) error {
 		_, err := io.WriteString(to, text.String())
 		return err
 	})
