@@ -38,7 +38,7 @@ func anchorsOf(b *bundle.Bundle, path string) anchors {
 func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
 	name := strings.ToLower(fragment)
 	record := b.TrackedAt(path)
-	if record != nil && (record.Broken || surelyHasAnchor(b, record, name)) {
+	if record != nil && surelyHasAnchor(b, record, name) {
 		return true
 	}
 	isLineRange := len(fragment) > 1 && fragment[0] == 'L' && strings.Trim(fragment, "LC-0123456789") == ""
