@@ -79,7 +79,8 @@ var dimensions = []dimension{
 	}},
 	{"overrides and files", 300, func(d *linttest.Dir, count int) {
 		writeNotes(d, count)
-		d.Write(configFile, "overrides:\n"+numbered(count, "- {paths: [kb/note-§.md], rules: {link/broken: note}}\n"))
+		const override = "- {paths: [kb/note-§.md], rules: {link/broken: note}, reason: a draft}\n"
+		d.Write(configFile, "overrides:\n"+numbered(count, override))
 	}},
 	{"baseline entries", 3000, func(d *linttest.Dir, count int) {
 		d.Write("kb/a.md", noteFront+numbered(count, "[a](gone-§.md)\n\n"))
