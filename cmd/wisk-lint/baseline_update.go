@@ -43,7 +43,11 @@ func (w *workspace) updateBaseline() (*baselineUpdate, error) {
 
 // save fails if a program that does not take the lock, such as an editor or git, has changed the file.
 func (u *baselineUpdate) save() error {
-	return u.workspace.writeFile(baseline.FileName, u.oldText, u.Encode())
+	text := u.Encode()
+	if len(text) > baseline.MaxSize {
+		return baseline.ErrTooLarge
+	}
+	return u.workspace.writeFile(baseline.FileName, u.oldText, text)
 }
 
 // lockBaseline locks a file outside the working tree. The system drops the lock if the run dies.

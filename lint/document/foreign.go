@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/adrg/frontmatter"
+
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -56,15 +58,15 @@ func (f foreignFormat) cut(text string, start int) (content string, end int, clo
 	if f.closer == "" {
 		return cutJSONObject(text, start)
 	}
-	_, contentStart := cutLine(text, start)
-	for at := contentStart; at < len(text); {
-		line, next := cutLine(text, at)
-		if isMarker(line, f.closer) {
-			return text[contentStart:at], next, true
-		}
-		at = next
+	// The library's own decoders would round numbers and dates, so it is only asked for the text.
+	keep := func(data []byte, _ any) error {
+		content = string(data)
+		return nil
 	}
-	return "", 0, false
+	opener, _ := cutLine(text, start)
+	format := frontmatter.NewFormat(strings.TrimSpace(opener), f.closer, keep)
+	body, err := frontmatter.MustParse(strings.NewReader(text[start:]), nil, format)
+	return content, len(text) - len(body), err == nil
 }
 
 func cutJSONObject(text string, start int) (content string, end int, closed bool) {

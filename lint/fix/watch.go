@@ -26,13 +26,16 @@ func Watch(files *source.Snapshot) *Watcher {
 
 // List implements source.Store.
 func (w *Watcher) List(dir source.Entry) ([]source.Entry, error) {
+	if fault := w.files.ListError(dir.Path); fault != nil {
+		return nil, fault
+	}
 	entries := w.files.List(dir.Path)
 	return entries, w.files.Err()
 }
 
 // Read implements source.Store.
-func (w *Watcher) Read(file source.Entry) (string, error) {
-	text, err := w.files.Read(file)
+func (w *Watcher) Read(file source.Entry, limit int64) (string, error) {
+	text, err := w.files.ReadUpTo(file, limit)
 	sum := maphash.String(w.seed, text)
 	if first, _ := w.sums.LoadOrStore(file.Path, sum); first != sum {
 		w.changed.Store(file.Path, true)
