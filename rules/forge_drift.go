@@ -96,7 +96,7 @@ func missingCommit(file *jsonFile, id string) lint.Finding {
 	return lint.Finding{
 		Place: lint.AtSpan(file.path, key, file.root.Get(key).Span), Value: id, AtMost: lint.Note, Group: short,
 		Message: "drift was not checked: the commit " + short + " is not in this clone",
-		Help:    "in a shallow clone, run `git fetch --unshallow`; if it is another project's commit, nothing is needed",
+		Help:    "in a shallow clone, run `git fetch --unshallow`; another project's commit needs nothing",
 	}
 }
 
@@ -136,7 +136,8 @@ var _ = register(lint.Rule{
 	ID: "forge/provenance-drift", Severity: lint.Warning,
 	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. " +
 		"If the clone lacks that commit, one note says that nothing was compared.",
-	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. Indentation and line ends do not count.",
+	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. " +
+		"Indentation and line ends do not count.",
 	Check: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
 		maps := provenanceMaps(p)

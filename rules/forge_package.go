@@ -224,7 +224,7 @@ func reportUnreadableSettings(p skillPass, m provenanceMap) {
 	}
 	p.report(lint.Finding{
 		Place: lint.AtSpan(m.path, "settings", m.root.Get("skill_name").Span), AtMost: lint.Warning,
-		Message: "the map was not compared with its skill, since Skill Forge's settings cannot be read: " + problem.Message,
+		Message: "the map was not compared with its skill, since the settings cannot be read: " + problem.Message,
 		Help:    "in " + forge.SettingsFile + ", " + problem.Help,
 	})
 }

@@ -188,7 +188,8 @@ var _ = register(lint.Rule{
 					routine = append([]string{"status"}, archiveFields...)
 				}
 			}
-			keys := slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return slices.Contains(routine, key) })
+			isRoutine := func(key string) bool { return slices.Contains(routine, key) }
+			keys := slices.DeleteFunc(slices.Clone(r.keys), isRoutine)
 			if len(keys) == 0 {
 				return
 			}

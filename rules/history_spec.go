@@ -73,7 +73,8 @@ var _ = register(lint.Rule{
 				if !isContract {
 					return true
 				}
-				was, now := slices.Sorted(slices.Values(r.Old.Texts(key))), slices.Sorted(slices.Values(r.New.Texts(key)))
+				was := slices.Sorted(slices.Values(r.Old.Texts(key)))
+				now := slices.Sorted(slices.Values(r.New.Texts(key)))
 				return slices.Equal(slices.Compact(was), slices.Compact(now))
 			})
 			// Under a parent, an empty list of result states lifts the limit that an absent one inherits.

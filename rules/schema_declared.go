@@ -16,7 +16,7 @@ var _ = register(lint.Rule{
 	Summary: "A record breaks what your team declared for its type: a JSON Schema in the config, the required fields of its spec document, or the columns of its `.schema.sql`.",
 	Reason: "Wisk's own types have built-in schemas; this holds yours to the same standard. " +
 		"SQL is read and never run, and a statement that is not understood is one note. " +
-		"A spec document or SQL file that cannot be read at all is an error, since its declarations would stop applying.",
+		"A spec document or SQL file that cannot be read is an error, since its declarations would not apply.",
 	Check: lint.Both(
 		lint.OnFile(func(p *lint.FilePass) {
 			if p.Type == "" {
@@ -62,7 +62,7 @@ func uncheckedRecord(p *lint.FilePass, breach schema.Breach) lint.Finding {
 	return lint.Finding{
 		Place: p.At("", p.TypeLine()), Value: "limit",
 		Message: "the record is not checked against its schema: " + breach.Unchecked.Error(),
-		Help:    "nest its values less deeply, or let only one alternative in " + breach.DeclaredIn + " lead to each $ref",
+		Help:    "flatten its values, or let only one alternative in " + breach.DeclaredIn + " lead to each $ref",
 	}
 }
 

@@ -184,15 +184,19 @@ var _ = register(lint.Rule{
 	Reason:  "The skill sends the agent to a part of itself that is not there. Other links, and paths in code, are not checked: they are often examples.",
 	Hides:   []string{"link/broken"},
 	Check: onSkills(func(p skillPass, d skillDocument) {
-		if problem := d.BodyLimit(); problem != nil {
+		dir, outline := source.Parent(d.path), d.Outline()
+		mayBeBroken := slices.ContainsFunc(outline.Links, func(link string) bool {
+			_, missing := missingSkillFile(p.Files, dir, link)
+			return missing
+		})
+		if !mayBeBroken && !outline.LacksLinks {
+			return
+		}
+		if problem := d.Markdown().OverLimit; problem != nil {
 			finding := problemFinding(d.path, problem)
 			finding.Message = "the links were not checked: " + finding.Message
 			finding.Fallback = true // in a bundle, okf/limit says the same
 			p.report(finding)
-			return
-		}
-		dir := source.Parent(d.path)
-		if !slices.ContainsFunc(d.Outline().Links, func(link string) bool { _, missing := missingSkillFile(p.Files, dir, link); return missing }) {
 			return
 		}
 		for _, link := range d.Markdown().Links {

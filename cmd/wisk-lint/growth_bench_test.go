@@ -137,7 +137,8 @@ func growth(small, large cost) string {
 // BenchmarkGrowth prints the table of docs/limits.md: the cost at ten times a size, and its ratio to that at the size.
 func BenchmarkGrowth(t *testing.B) {
 	lint, floor := linttest.Binary(t), linttest.Build(t, "testdata/floor")
-	fmt.Print("\n| Dimension | N | Time | Memory | Time, `--staged` | Memory, `--staged` |\n|---|---|---|---|---|---|\n")
+	fmt.Print("\n| Dimension | N | Time | Memory | Time, `--staged` | Memory, `--staged` |\n")
+	fmt.Print("|---|---|---|---|---|---|\n")
 	for _, dim := range dimensions {
 		t.Run(dim.name, func(t *testing.B) {
 			b := bench{t, lint, floor}

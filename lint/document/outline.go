@@ -13,6 +13,8 @@ import (
 type Outline struct {
 	// Links includes every destination in Markdown.Links, and may include text that is no link.
 	Links []string
+	// LacksLinks is set if the links take a parser, and the body is past a limit.
+	LacksLinks bool
 	// Wikilinks includes every name in Document.Wikilinks.
 	Wikilinks []string
 	// Anchors are certain to be among Document.Anchors, which may have more.
@@ -28,7 +30,7 @@ func (d *Document) Outline() Outline {
 	}
 	var sure bool
 	if outline.Links, sure = scanLinks(body); !sure {
-		outline.Links = nil
+		outline.LacksLinks = d.Markdown().OverLimit != nil
 		for _, link := range d.Markdown().Links {
 			outline.Links = append(outline.Links, link.Text)
 		}

@@ -51,7 +51,11 @@ type Project struct {
 func ProjectOf(files *source.Snapshot, path string) *Project {
 	const defaultData = "forge-data"
 	root := source.Parent(path)
-	for root != "" && !files.Is(source.Join(root, SettingsFile), source.File) && !files.Is(source.Join(root, defaultData), source.Dir) {
+	isProject := func(dir string) bool {
+		hasSettings := files.Is(source.Join(dir, SettingsFile), source.File)
+		return hasSettings || files.Is(source.Join(dir, defaultData), source.Dir)
+	}
+	for root != "" && !isProject(root) {
 		root = source.Parent(root)
 	}
 	settings, problem := readSettings(files, source.Join(root, SettingsFile))

@@ -65,9 +65,6 @@ func (e *effort) steps(s *jsonschema.Schema, value *document.Value) float64 {
 }
 
 func (e *effort) stepsBehindRef(target *jsonschema.Schema, value *document.Value) float64 {
-	if target == nil {
-		return 0
-	}
 	key := application{target, value}
 	steps, known := e.stepsOfRef[key]
 	if !known {

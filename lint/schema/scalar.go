@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,15 +114,27 @@ func withBranches(pending []*jsonschema.Schema) (all []*jsonschema.Schema) {
 	return all
 }
 
-// refsOf returns the schemas that one refers to. Some are nil.
+// refsOf returns the schemas that one refers to.
 func refsOf(s *jsonschema.Schema) []*jsonschema.Schema {
-	return []*jsonschema.Schema{s.Ref, s.RecursiveRef, s.DynamicRef}
+	return present(s.Ref, s.RecursiveRef, s.DynamicRef)
+}
+
+// present drops nil, and allocates nothing if that is all.
+func present(schemas ...*jsonschema.Schema) (found []*jsonschema.Schema) {
+	for _, s := range schemas {
+		if s != nil {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // branchesOf returns the parts of a schema that may apply to the same value. Some are nil.
 func branchesOf(s *jsonschema.Schema) []*jsonschema.Schema {
-	branches := slices.Concat([]*jsonschema.Schema{s.Not, s.If, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf)
-	branches = slices.AppendSeq(branches, maps.Values(s.DependentSchemas))
+	branches := slices.Concat(present(s.Not, s.If, s.Then, s.Else), s.AllOf, s.AnyOf, s.OneOf)
+	for _, dependent := range s.DependentSchemas {
+		branches = append(branches, dependent)
+	}
 	for _, dependency := range s.Dependencies {
 		branches = append(branches, asSchema(dependency))
 	}

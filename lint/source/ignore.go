@@ -21,7 +21,7 @@ type patternFile struct {
 }
 
 // mostUnindexed is the number of patterns up to which trying each is faster than looking them up.
-const mostUnindexed = 64
+const mostUnindexed = 1000
 
 type pattern struct {
 	base, glob string

@@ -19,7 +19,7 @@ func TestTheIndexOfPatternsNeverChangesAnAnswer(t *testing.T) {
 	for range 100 {
 		var lines []string
 		var separate Patterns
-		for range 2 * mostUnindexed {
+		for range 50 {
 			line := join(4, "a", "b", "long-name", ".md", "/", "*", "/**/", "?", "[ab]", "[!a]", `\a`, "{", "[", "]")
 			if random.IntN(3) == 0 {
 				line = "!" + line
@@ -28,6 +28,7 @@ func TestTheIndexOfPatternsNeverChangesAnAnswer(t *testing.T) {
 			separate = append(separate, ParsePatterns("kb", line)...)
 		}
 		indexed := ParsePatterns("kb", strings.Join(lines, "\n"))
+		indexed[0].index = newPatternIndex(indexed[0].patterns)
 		for range 100 {
 			name := Join("kb", join(4, "a", "b", "long-name", ".md", "/", "{", "]"))
 			isDir := random.IntN(2) == 0
