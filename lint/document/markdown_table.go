@@ -30,7 +30,10 @@ func (sparseTables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ pa
 	lines.SetSliced(0, header)
 	if header == 0 {
 		parent.RemoveChild(parent, paragraph)
+		return
 	}
+	last := lines.At(header - 1)
+	lines.Set(header-1, last.WithStop(last.Stop-1)) // a paragraph ends before its last line end
 }
 
 // findHeader returns the index of a table's first line and the number of its columns, which is 0 without a table.
@@ -58,6 +61,9 @@ func delimitedColumns(row text.Segment, body []byte) (columns int) {
 	indent, _ := util.IndentWidth(line, 0)
 	if indent > 3 || len(bytes.TrimLeft(line, "-|: \t\r\n")) > 0 || len(bytes.TrimLeft(line, "-")) == 0 {
 		return 0
+	}
+	if bytes.Contains(line, []byte("||")) {
+		return 0 // an empty cell, which cellsOf leaves out at the end of a row
 	}
 	for cell := range cellsOf(row, body) {
 		dashes := bytes.TrimPrefix(cell.Value(body), []byte(":"))

@@ -83,7 +83,7 @@ func FuzzWrappers(f *testing.F) {
 	for _, seed := range []string{
 		"[a [b](c) d](e) ![f [g](h)](i) [j][k] [l\nm]\n\n[k]: n\n[l m]: o\n", "`` a ` [b](c) \\`` d ` `e`\n",
 		"text\n| a | [b](c) |\n|:-|-:|\n| `d\\|e` | <i> | [f](g) |\n[h](i)\n", "> a|b\n> -|-\n> `|[c](d)`\n",
-		"a|b|c\n-|-\n`|[d](e)`\n", "a\n-|-\n`|[d](e)`\n---\n", "# _a_ [*b*](c) [d\n",
+		"a|b|c\n-|-\n`|[d](e)`\n", "a\n-|-\n`|[d](e)`\n---\n", "# _a_ [*b*](c) [d\n", ">0\nA\n|-\n>=", "0\n-||\n-",
 	} {
 		f.Add(seed)
 	}
