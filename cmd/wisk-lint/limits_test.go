@@ -57,7 +57,7 @@ func TestUnreadableDeclarationsAreAnError(t *testing.T) {
 			d := notesBundle(t).Write("specs/note.md", noteSpec)
 			base := d.Commit()
 			d.Write(file.path, file.text).Stage()
-			for _, mode := range [][]string{nil, {"--staged"}, {"--base", base}} {
+			for _, mode := range [][]string{nil, {"kb"}, {"--staged"}, {"--base", base}} {
 				finding := d.Want("schema/declared", mode...)[0]
 				if finding.Path != file.path || finding.Severity != "error" {
 					t.Errorf("%v: %v", mode, finding)

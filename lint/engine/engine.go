@@ -128,7 +128,7 @@ func Run(request Request) (*Outcome, error) {
 	if outcome.IsChange && !c.All {
 		reported = c.onlyNew(reported)
 	}
-	reported = slices.DeleteFunc(slices.Clone(reported), func(f tracked) bool { return !c.isRequested(f.Path) && (f.OldPath == "" || !c.covers(f.OldPath)) })
+	reported = slices.DeleteFunc(slices.Clone(reported), func(f tracked) bool { return !c.isRequested(f.Path) && !c.isOnDeclaration(&f.Finding) && (f.OldPath == "" || !c.covers(f.OldPath)) })
 	for i := range reported {
 		outcome.Findings = append(outcome.Findings, reported[i].Finding)
 	}

@@ -18,6 +18,7 @@ func (c *check) gateFindings(history []lint.Finding) []lint.Finding {
 		against := c.loosenings(c.oldSide(files), history)
 		if i == 0 {
 			loosenings = against
+			continue
 		}
 		loosenings = slices.DeleteFunc(loosenings, func(l lint.Loosening) bool {
 			return !slices.ContainsFunc(against, func(other lint.Loosening) bool { return other.Path == l.Path && (other.What == l.What || l.Key != "") })

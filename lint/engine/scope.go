@@ -189,3 +189,9 @@ func (c *check) checkedBundles() []lint.CheckedBundle {
 	}
 	return bundles
 }
+
+// isOnDeclaration reports whether a rule for a bundle speaks of a file outside it, such as a spec document.
+func (c *check) isOnDeclaration(f *lint.Finding) bool {
+	_, isForBundles := lint.CheckOf[lint.OnBundle](f.Rule)
+	return isForBundles && !c.current.roots.Hold(f.Path)
+}
