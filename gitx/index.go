@@ -54,7 +54,7 @@ func (r *Repository) readIndexFile(path string) (*indexFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	hasher := r.newHash()
+	hasher := r.NewHash()
 	end := max(len(data)-hasher.Size(), 0)
 	intact := make(chan bool, 1)
 	go func() {

@@ -31,7 +31,7 @@ func (id ID) Short() string { return id.String()[:min(12, 2*len(id))] }
 
 func (r *Repository) parseID(text string) (ID, bool) {
 	raw, err := hex.DecodeString(text)
-	return ID(raw), err == nil && len(raw) == r.newHash().Size()
+	return ID(raw), err == nil && len(raw) == r.NewHash().Size()
 }
 
 // ErrMissingObject is wrapped by the error for an object that the repository does not have.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,7 +29,7 @@ type program struct {
 }
 
 func (p *program) command(arguments ...string) (*exec.Cmd, error) {
-	path, err := exec.LookPath("git")
+	path, err := p.repository.env.LookPath("git")
 	if err != nil && p.neededFor != "" {
 		return nil, fmt.Errorf("this repository %s, and reading it %w", p.neededFor, errNoGit)
 	} else if err != nil {
@@ -37,7 +38,7 @@ func (p *program) command(arguments ...string) (*exec.Cmd, error) {
 	// No hook, monitor or maintenance task of the checked repository may run.
 	safe := []string{"--git-dir=" + p.repository.GitDir, "--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false", "-c", "gc.auto=0"}
 	command := exec.Command(path, append(safe, arguments...)...)
-	command.Dir, command.Env = p.repository.Root, append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	command.Dir, command.Env = p.repository.Root, append(slices.Clip(p.repository.env), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	return command, nil
 }
 

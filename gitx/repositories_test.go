@@ -184,7 +184,7 @@ func gitsAnswers(d dir) answers {
 }
 
 func ourAnswers(d dir) (answers, error) {
-	r, err := gitx.Open(d.Path)
+	r, err := gitx.Open(d.Path, d.Path, os.Environ())
 	if err != nil {
 		return nil, err
 	}
@@ -259,7 +259,7 @@ func TestWorktreeListsWhatGitWouldAdd(t *testing.T) {
 			d.Write(name, "")
 		}
 		gits(d.Write("kb/nested/a.md", "").Sub("kb/nested"), "init --quiet")
-		r, err := gitx.Open(d.Path)
+		r, err := gitx.Open(d.Path, d.Path, os.Environ())
 		d.OK(err)
 		got, want := map[string]bool{}, map[string]bool{}
 		files := r.Worktree()
@@ -299,7 +299,7 @@ func TestMergeBaseOfRandomHistories(t *testing.T) {
 	importer := d.Command("git", "fast-import", "--quiet")
 	importer.Stdin = strings.NewReader(stream.String())
 	d.OK(importer.Run())
-	r, err := gitx.Open(d.Path)
+	r, err := gitx.Open(d.Path, d.Path, os.Environ())
 	d.OK(err)
 	for range 100 {
 		arguments, ids := []string{"merge-base", "--all"}, []gitx.ID{}

@@ -37,8 +37,10 @@ type Repository struct {
 	GitDir    string
 	commonDir string
 	indexFile string
+	env       source.Env
 	config    *config.Config
-	newHash   func() hash.Hash
+	// NewHash makes the hash by which the repository names its objects.
+	NewHash func() hash.Hash
 
 	objects objectReader
 	refs    revisionResolver
@@ -52,15 +54,14 @@ type Repository struct {
 }
 
 // Open finds the repository that holds a folder. The variables that git sets for a hook are honoured
-// if that is also the repository of the current folder.
-func Open(dir string) (*Repository, error) {
+// if that is also the repository of the current folder, from which their paths start.
+func Open(dir, current string, env source.Env) (*Repository, error) {
 	root, gitDir := discover(dir)
-	current, _ := os.Getwd() // without one, the environment is not honoured
 	currentRoot, currentGitDir := discover(current)
 	ownsEnvironment := currentGitDir == gitDir
-	if named := os.Getenv("GIT_DIR"); named != "" && ownsEnvironment {
+	if named := env.Get("GIT_DIR"); named != "" && ownsEnvironment {
 		named = realPath(absolute(current, named))
-		if workTree := os.Getenv("GIT_WORK_TREE"); workTree != "" {
+		if workTree := env.Get("GIT_WORK_TREE"); workTree != "" {
 			root, gitDir = realPath(absolute(current, workTree)), named
 		} else if named != currentGitDir && isGitDir(named) {
 			root, gitDir = realPath(current), named
@@ -74,11 +75,11 @@ func Open(dir string) (*Repository, error) {
 	if !isGitDir(gitDir) {
 		return nil, fmt.Errorf("%s is not a git directory; if this working tree was moved, run `git worktree repair`", gitDir)
 	}
-	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), newHash: sha1.New}
+	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), env: env, NewHash: sha1.New}
 	if common := readLine(filepath.Join(gitDir, "commondir")); common != "" {
 		r.commonDir = absolute(gitDir, common)
 	}
-	if named := os.Getenv("GIT_INDEX_FILE"); named != "" && ownsEnvironment {
+	if named := env.Get("GIT_INDEX_FILE"); named != "" && ownsEnvironment {
 		r.indexFile = absolute(root, named)
 	}
 	r.index, r.shallow = sync.OnceValues(r.readIndex), sync.OnceValue(r.readShallow)
@@ -115,7 +116,7 @@ func (r *Repository) chooseBackends() {
 	if r.config, err = readConfig(filepath.Join(r.commonDir, "config")); err != nil {
 		r.objects, r.refs, r.program.neededFor = r.program, r.program, "has a config file that go-git cannot parse"
 		if format, _ := r.program.run("rev-parse", "--show-object-format"); format == "sha256" {
-			r.newHash = sha256.New
+			r.NewHash = sha256.New
 		}
 	}
 	for _, extension := range r.config.Section("extensions").Options {
@@ -124,7 +125,7 @@ func (r *Repository) chooseBackends() {
 		case name == "refstorage":
 			r.refs, r.program.neededFor = r.program, "keeps its refs in "+value
 		case name == "objectformat" && value == "sha256":
-			r.objects, r.refs, r.newHash, r.program.neededFor = r.program, r.program, sha256.New, "uses SHA-256"
+			r.objects, r.refs, r.NewHash, r.program.neededFor = r.program, r.program, sha256.New, "uses SHA-256"
 		default:
 			r.objects, r.refs, r.program.neededFor = r.program, r.program, "uses extensions."+extension.Key
 		}
@@ -138,6 +139,17 @@ func readConfig(path string) (*config.Config, error) {
 	return parsed, config.NewDecoder(strings.NewReader(text)).Decode(parsed)
 }
 
+// Refresh forgets what may have changed since it was read: the index, the packs and the shallow boundary.
+// Nothing else may use the repository meanwhile.
+func (r *Repository) Refresh() {
+	r.Close()
+	r.index = sync.OnceValues(r.readIndex)
+	r.shallow = sync.OnceValue(r.readShallow)
+	r.listings.Clear()
+	r.commits.Clear()
+	r.snapshots.Clear()
+}
+
 // Close ends the git process, if one was started, and closes the packs.
 func (r *Repository) Close() {
 	r.objects.close()
@@ -148,7 +160,7 @@ func (r *Repository) Close() {
 func (r *Repository) CacheDir() string { return filepath.Join(r.GitDir, "wisk-lint") }
 
 func (r *Repository) hashObject(kind, content string) string {
-	hasher := r.newHash()
+	hasher := r.NewHash()
 	var header [32]byte
 	hasher.Write(append(strconv.AppendInt(append(append(header[:0], kind...), ' '), int64(len(content)), 10), 0))
 	hasher.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // a hash never writes to its input
@@ -199,9 +211,4 @@ func readString(from io.Reader, size int64) (string, error) {
 		return "", err
 	}
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 type revisionResolver interface {
@@ -153,7 +155,7 @@ func (n nativeRefs) ref(name string, depth int) (ID, error) {
 	if id, valid := n.parseID(append(strings.Fields(line), "")[0]); valid {
 		return id, nil
 	}
-	if isFile(path) {
+	if source.IsFile(path) {
 		return "", fmt.Errorf("the ref %s is damaged; run `git fsck`", name)
 	}
 	if !shared {

@@ -3,7 +3,6 @@ package gitx
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,36 +10,40 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-func (r *Repository) sides(current *source.Snapshot, stored bool) *source.Sides {
-	sides := &source.Sides{
-		New:  current,
-		Disk: source.New(source.Disk{Root: r.Root}, ""),
-		Hash: func(text string) string { return r.hashObject("blob", text) },
-		AtCommit: func(name string) *source.Snapshot {
-			// The name comes from a document: it must be a plain id, and must not start a fetch.
-			if name == "" || strings.Trim(strings.ToLower(name), "0123456789abcdef") != "" {
-				return nil
-			}
-			if id, err := r.refs.resolve(name); id == "" || err != nil || r.isPartialClone() && !r.hasLocally(id) {
-				return nil
-			}
-			id, err := r.lookUp(name)
-			if err != nil {
-				return nil
-			}
-			files, _ := r.Commit(id) // lookUp has read it
-			return files
-		},
+func (r *Repository) sides(current *source.Snapshot, isStored bool) *source.Sides {
+	return &source.Sides{New: current, Disk: source.New(source.Disk{Root: r.Root}, ""), IsStored: isStored, Git: r}
+}
+
+// Exists implements source.Git.
+func (r *Repository) Exists() bool { return true }
+
+// Hash implements source.Git.
+func (r *Repository) Hash(text string) string { return r.hashObject("blob", text) }
+
+// Verify implements source.Git.
+func (r *Repository) Verify(file source.Entry) error {
+	_, err := r.readBlob(file, source.MaxFileSize)
+	if errors.Is(err, source.ErrTooLarge) {
+		return nil // which is a finding
 	}
-	if stored {
-		sides.Verify = func(file source.Entry) error {
-			if _, err := r.readBlob(file, source.MaxFileSize); !errors.Is(err, source.ErrTooLarge) {
-				return err
-			}
-			return nil
-		}
+	return err
+}
+
+// AtCommit implements source.Git. The name comes from a document: it must be a plain id, and must not start a fetch.
+func (r *Repository) AtCommit(name string) *source.Snapshot {
+	if name == "" || strings.Trim(strings.ToLower(name), "0123456789abcdef") != "" {
+		return nil
 	}
-	return sides
+	id, err := r.refs.resolve(name)
+	if id == "" || err != nil || r.isPartialClone() && !r.hasLocally(id) {
+		return nil
+	}
+	id, err = r.lookUp(name)
+	if err != nil {
+		return nil
+	}
+	files, _ := r.Commit(id) // lookUp has read it
+	return files
 }
 
 func (r *Repository) hasLocally(id ID) bool {
@@ -159,7 +162,7 @@ func (r *Repository) parentsOfNextCommit() ([]ID, error) {
 	}
 	names := strings.Fields(readText(filepath.Join(r.GitDir, "MERGE_HEAD")))
 	// Before a clean merge is committed there is no MERGE_HEAD yet, only these variables.
-	for _, variable := range os.Environ() {
+	for _, variable := range r.env {
 		if name, merged := strings.CutPrefix(variable, "GITHEAD_"); merged {
 			name, _, _ = strings.Cut(name, "=")
 			names = append(names, name)

@@ -64,17 +64,21 @@ func (s treeStore) readTree(dir source.Entry) ([]source.Entry, error) {
 }
 
 // Read prefers the copy in the working tree, which is several times cheaper than a blob, if it hashes to the same id.
-func (s treeStore) Read(file source.Entry, limit int64) (string, error) {
-	if text, err := (source.Disk{Root: s.Root}).Read(file, limit); err == nil && s.hashObject("blob", text) == file.Hash {
-		return text, nil
+func (s treeStore) Read(file source.Entry, limit int64) (source.Content, error) {
+	onDisk, err := source.Disk{Root: s.Root}.Read(file, limit)
+	if err == nil && s.Hash(onDisk.Text) == file.Hash {
+		return onDisk, nil
 	}
 	return s.readBlob(file, limit)
 }
 
-func (r *Repository) readBlob(file source.Entry, limit int64) (string, error) {
+// Stamp implements source.Store. A stored file is known by its hash.
+func (treeStore) Stamp(source.Entry) source.Stamp { return source.Stamp{} }
+
+func (r *Repository) readBlob(file source.Entry, limit int64) (source.Content, error) {
 	text, err := r.readAs("blob", ID(file.Hash), limit)
 	if err != nil && err != source.ErrTooLarge { //nolint:errorlint // read returns it unwrapped
 		err = fmt.Errorf("cannot read %s: %w", file.Path, err)
 	}
-	return text, err
+	return source.Content{Text: text}, err
 }

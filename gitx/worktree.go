@@ -3,7 +3,6 @@ package gitx
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,10 +20,10 @@ func (r *Repository) Worktree() *source.Snapshot {
 }
 
 func (r *Repository) excludesFile() string {
-	home, _ := os.UserHomeDir() // without one, there are no files to find there
-	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	home := cmp.Or(r.env.Get("HOME"), r.env.Get("USERPROFILE"))
+	configHome := cmp.Or(r.env.Get("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 	files := []string{filepath.Join(home, ".gitconfig"), filepath.Join(configHome, "git", "config")}
-	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
+	if global := r.env.Get("GIT_CONFIG_GLOBAL"); global != "" {
 		files = []string{global}
 	}
 	named := r.config.Section("core").Option("excludesFile")
@@ -80,8 +79,8 @@ func (w *worktree) hideIgnored(dir string, entries []source.Entry) ([]source.Ent
 	scope, _ := stored.(ignoreScope)
 	ignoreFile := source.Join(dir, ".gitignore")
 	if _, found := slices.BinarySearchFunc(entries, ignoreFile, func(e source.Entry, path string) int { return strings.Compare(e.Path, path) }); found {
-		text, _ := w.disk.Read(source.Entry{Path: ignoreFile}, source.MaxFileSize) // git, too, passes over one that it cannot read
-		scope.patterns = slices.Concat(scope.patterns, source.ParsePatterns(dir, text))
+		content, _ := w.disk.Read(source.Entry{Path: ignoreFile}, source.MaxFileSize) // git, too, passes over one that it cannot read
+		scope.patterns = slices.Concat(scope.patterns, source.ParsePatterns(dir, content.Text))
 	}
 	for i := range entries {
 		entry := &entries[i]
@@ -132,9 +131,12 @@ func (w *worktree) addSparse(dir string, onDisk []source.Entry) ([]source.Entry,
 }
 
 // Read implements source.Store.
-func (w *worktree) Read(file source.Entry, limit int64) (string, error) {
+func (w *worktree) Read(file source.Entry, limit int64) (source.Content, error) {
 	if file.Hash != "" {
 		return w.readBlob(file, limit)
 	}
 	return w.disk.Read(file, limit)
 }
+
+// Stamp implements source.Store.
+func (w *worktree) Stamp(file source.Entry) source.Stamp { return w.disk.Stamp(file) }

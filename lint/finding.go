@@ -1,11 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
@@ -61,34 +60,40 @@ type Related struct {
 // Finding is what a rule reports.
 type Finding struct {
 	Place
-	// Value is what is wrong. With the rule, the subject and the key it identifies the finding across changes.
-	Value         string
+	// Value is what is wrong: text of the document, or a fixed code, but never wording that may change. With the rule,
+	// the subject and the key, it identifies the finding across changes and in users' baselines.
+	Value string
+	// FormerValue is the Value that version 0.1 gave the finding, if that differs. Baselines that have it still apply.
+	FormerValue   string
 	Message, Help string
 	Related       []Related
 	// Suggest, if set, returns better help or "". It may be costly, so it is asked only if the finding is shown.
 	Suggest func() string
-	// Fix returns the edits to the finding's own file that mend it; none if that cannot be done safely.
+	// Fix returns the edits to the finding's own file that put it right; none if that cannot be done safely.
 	Fix func(*document.Document) []source.Edit
-	// Topic is what Rule.Hides compares. A finding hides those that have its topic, or else its path, as theirs or as their path.
-	Topic string
-	// Findings of one rule with the same Group are shown as one, the others as its related places.
-	Group string
-	// Transition is what `wisk-lint allow` records for a finding of the history rules.
-	Transition *Transition
-	// OldPath is where the record of a history finding was, so that moving it is no way out of a path's settings.
-	OldPath string
+	// Topic is what Rule.Hides and Rule.Folds compare.
+	Topic Topic
 	// AtMost, if set, caps the severity.
 	AtMost Severity
-	// Fallback marks a finding that is shown only if no other error is shown for its file.
-	Fallback bool
+	// Transition is set by a rule that judges a change to a record.
+	Transition *Transition
 
-	Rule     *Rule
-	Severity Severity
+	// Rule is set by Pass.Report.
+	Rule *Rule
 }
 
-// Transition binds a history finding to a record's old and new content.
+// Topic is what a finding is about, where that is not simply its file. A finding hides those that have its topic.
+// One without a topic hides those in its file, and those whose topic is that file: Topic{Path: path}.
+type Topic struct {
+	// Path is the file or the bundle that the topic belongs to, and Name tells its topics apart.
+	Path, Name string
+}
+
+// Transition binds a finding to a record's old and new content. It is what `wisk-lint allow` records.
 type Transition struct {
 	Old, New string
+	// OldPath is where the record was, so that moving it is no way out of a path's settings.
+	OldPath string
 	// Deleted is set if the record is gone.
 	Deleted *bundle.Tombstone
 }
@@ -96,8 +101,10 @@ type Transition struct {
 // Identity is the same for a finding whose lines shift, or whose file is moved or edited elsewhere.
 func (f *Finding) Identity() string { return Digest(f.Rule.ID, f.Subject, f.Key, f.Value) }
 
-// ValueTopic is the Topic that hides only the findings about the same value in the same file.
-func (f *Finding) ValueTopic() string { return f.Path + "\x00" + f.Value }
+// FormerIdentity is the Identity that version 0.1 gave the finding.
+func (f *Finding) FormerIdentity() string {
+	return Digest(f.Rule.ID, f.Subject, f.Key, cmp.Or(f.FormerValue, f.Value))
+}
 
 // Digest returns a short hash of some texts.
 func Digest(parts ...string) string {
@@ -108,37 +115,4 @@ func Digest(parts ...string) string {
 // Edits is the Fix for edits that are already known.
 func Edits(edits []source.Edit) func(*document.Document) []source.Edit {
 	return func(*document.Document) []source.Edit { return edits }
-}
-
-// Quote shows a value from a document in a message: in quotes, on one line, and of bounded length.
-func Quote(text string) string { return fmt.Sprintf("%q", Shorten(text)) }
-
-// Shorten cuts the middle out of a long text.
-func Shorten(text string) string {
-	const longest, kept = 140, 60
-	if utf8.RuneCountInString(text) <= longest {
-		return text
-	}
-	runes := []rune(text)
-	return string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
-}
-
-// Choices lists names as "a, b or c".
-func Choices(names []string) string {
-	const most = 12
-	if len(names) > most {
-		names = append(names[:most-1:most-1], fmt.Sprintf("one of %d more", len(names)-most+1))
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
-}
-
-// Count returns "1 file" or "2 files".
-func Count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
 }

@@ -1,8 +1,8 @@
 package lint
 
 import (
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -26,7 +26,7 @@ func (p *Pass) Report(finding Finding) {
 	p.Findings = append(p.Findings, finding)
 }
 
-// FilePass is what an OnFile rule sees.
+// FilePass is what an OnFile check sees.
 type FilePass struct {
 	Pass
 	bundle.File
@@ -35,75 +35,138 @@ type FilePass struct {
 // At is a place in the file. key tells the finding apart from others of its rule.
 func (p *FilePass) At(key string, span source.Span) Place { return AtSpan(p.Path, key, span) }
 
-// BundlePass is what an OnBundle or OnWisk rule sees.
+// BundlePass is what an OnBundle or OnWisk check sees.
 type BundlePass struct {
-	Pass
+	*Pass
 	*bundle.Bundle
-	// Changes returns the change from each old side; none in a whole check, and on an old side.
-	// It loads those sides, so ask only when a finding depends on it.
-	Changes func() []*bundle.Change
-	Now     time.Time
+	// Changes holds the change from each old side. It is empty in a whole check, and on an old side.
+	Changes []*bundle.Change
+	Clock   *Clock
 }
 
 // IsAdded reports whether the change under check brings a record that no old side has.
 func (p *BundlePass) IsAdded(r *bundle.Record) bool {
-	changes := p.Changes()
-	return len(changes) > 0 && !slices.ContainsFunc(changes, func(c *bundle.Change) bool { return !c.Adds(r) })
+	for _, change := range p.Changes {
+		if !change.Adds(r) {
+			return false
+		}
+	}
+	return len(p.Changes) > 0
 }
 
-// ChangePass is what an OnChange rule sees.
+// Clock gives the time of a check, and remembers being asked: findings that depend on it are not kept for later.
+type Clock struct {
+	now     time.Time
+	wasRead atomic.Bool
+}
+
+// NewClock returns a clock that stands at a time.
+func NewClock(now time.Time) *Clock { return &Clock{now: now} }
+
+// Now returns the time of the check.
+func (c *Clock) Now() time.Time {
+	c.wasRead.Store(true)
+	return c.now
+}
+
+// WasRead reports whether Now has been called.
+func (c *Clock) WasRead() bool { return c.wasRead.Load() }
+
+// ChangePass is what an OnChange check sees.
 type ChangePass struct {
-	Pass
+	*Pass
 	*bundle.Change
-	// OldFaults and NewFaults return the fields of a record that have a schema/ or ref/ finding.
-	OldFaults, NewFaults func(*bundle.Record) []string
-	// Mended returns an old record's document as --fix would leave it.
-	Mended func(*bundle.Record) *document.Document
+	// OldFaults and NewFaults hold, for each edited record, the fields that a MarksField rule objects to on that side.
+	OldFaults, NewFaults map[*bundle.Record][]string
+	// Fixed holds the text that --fix would give the old side's files, by path. It covers the edited records with faults.
+	Fixed map[string]string
+}
+
+// AsFixed returns an old record's document as --fix would leave it.
+func (p *ChangePass) AsFixed(old *bundle.Record) *document.Document {
+	if text, isFixed := p.Fixed[old.Path]; isFixed {
+		return document.Parse(text)
+	}
+	return p.Old.Read(old.Path)
+}
+
+// RepositoryPass is what an OnRepository check sees.
+type RepositoryPass struct {
+	*Pass
+	*Repository
+}
+
+// Repository is one side's files outside the bundle format. All the rules of a side share it.
+type Repository struct {
+	Files *source.Snapshot
+	// Paths are the files, not excluded, whose names discover.IsRecognised accepts, and those that were named.
+	Paths []string
+	// Named holds the paths of the command line.
+	Named []string
+	// Unreadable are the folders that could not be listed, and may hold something to check.
+	Unreadable []string
+	// Bundles are the roots of the bundles.
+	Bundles []string
+	// Old are the old sides of a change. It is empty in a whole check, and on an old side.
+	Old []*source.Snapshot
+	Git source.Git
+
+	checked sync.Map
+	shared  sync.Map
+}
+
+// Checked counts a file as checked. Many files have a name that a rule looks for, and turn out not to be its kind.
+func (r *Repository) Checked(path string) { r.checked.Store(path, true) }
+
+// CheckedPaths returns the files that Checked was told of, in no fixed order.
+func (r *Repository) CheckedPaths() []string {
+	var paths []string
+	for path := range r.checked.Range {
+		paths = append(paths, path.(string))
+	}
+	return paths
+}
+
+// Share returns the value that build computes, computing it once for each key among all the rules of a side.
+func Share[T any](p *RepositoryPass, key any, build func() T) T {
+	return parallel.Once(&p.shared, key, build)
+}
+
+// SettingsPass is what an OnSettings check sees.
+type SettingsPass struct {
+	*Pass
+	// Rules are all the rules that a setting can name.
+	Rules Rules
+	// UnusedComments are the suppression comments that match no finding, even of a rule that is off.
+	UnusedComments []Comment
+	// UnusedSchemas are the types that the config has a schema for, and that no document has.
+	UnusedSchemas []Setting
+	// Types are those that documents do have, sorted. HasWisk is true if any bundle is Wisk's.
+	Types   []string
+	HasWisk bool
+}
+
+// Comment is one name in a suppression comment.
+type Comment struct {
+	Place
+	// Pattern is a rule or a "family/*"; "" if the comment names none.
+	Pattern string
+}
+
+// Setting is a piece of the config.
+type Setting struct {
+	Place
+	Text string
+}
+
+// GatePass is what an OnGate check sees.
+type GatePass struct {
+	*Pass
+	Loosenings []Loosening
 }
 
 // Loosening is one way in which a change weakens the check.
 type Loosening struct {
 	Place
 	What string
-}
-
-// UnusedSchema is an entry of the config's `schemas` that applies to nothing.
-type UnusedSchema struct {
-	Place
-	Type string
-	// InUse are the types that documents do have.
-	InUse []string
-	// ForAgents is true if there is a Wisk bundle.
-	ForAgents bool
-}
-
-// RepositoryPass is what an OnRepository rule sees.
-type RepositoryPass struct {
-	Pass
-	Files *source.Snapshot
-	// Paths are the files, not excluded, whose names discover.IsRecognised accepts, and those named on the command line.
-	Paths []string
-	// Unreadable are the folders that could not be listed, and may hold something to check.
-	Unreadable []string
-	// UnusedSchemas are the config's schemas for types that no document has.
-	UnusedSchemas []UnusedSchema
-	// Named holds the files that were named on the command line.
-	Named []string
-	// Bundles are the roots of the bundles.
-	Bundles []string
-	// Old are the old sides of a change; none in a whole check and on an old side itself.
-	Old []*source.Snapshot
-	// AtCommit returns the files of a commit, or nil. It is itself nil outside git.
-	AtCommit func(id string) *source.Snapshot
-	// Loosenings are what the change does to the config, the baseline and .okfignore files.
-	Loosenings []Loosening
-	// Shared is one map for all the rules of a side, for work that several of them need. See Share.
-	Shared *sync.Map
-	// Checked is to be told of each file that turns out to be a rule's to check.
-	Checked func(path string)
-}
-
-// Share returns the value that build computes, computing it once for each key among all the rules of a side.
-func Share[T any](p *RepositoryPass, key any, build func() T) T {
-	return parallel.Once(p.Shared, key, build)
 }

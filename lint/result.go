@@ -1,6 +1,10 @@
 package lint
 
-import "github.com/wisk-lint/wisk-lint/lint/source"
+import (
+	"sync/atomic"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
 
 // Location is a range in a file, ready to be shown. End is exclusive.
 type Location struct {
@@ -90,6 +94,8 @@ type Result struct {
 	Files, Suppressed int
 	// Bundles are those that were checked, by path.
 	Bundles []CheckedBundle
+	// Commit is the one that was checked, if the mode knows it.
+	Commit string
 	// Notices are remarks on the run as a whole.
 	Notices []string
 	// Err is why nothing could be checked.
@@ -107,3 +113,6 @@ func (r *Result) Count(severity Severity) int {
 	}
 	return count
 }
+
+// Progress counts the documents of a running check, for another goroutine to show.
+type Progress struct{ Done, Total atomic.Int64 }

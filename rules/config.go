@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/wisk-lint/wisk-lint/lint"
-	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
 
@@ -14,40 +13,51 @@ var _ = register(lint.Rule{
 	Reason: "It would hide the next true finding in that file, or its author believes that something is silenced or checked which is not. " +
 		"An unused schema is a warning if its type is a near miss of one in use. Otherwise it is a note, " +
 		"or nothing beside a Wisk bundle, where a schema comes before the records that agents will write.",
-	Check: lint.Both(lint.OnRepository(reportUnusedSchemas), lint.OnUnusedSuppression(func(p *lint.Pass, b *bundle.Bundle, r *bundle.Record, comment bundle.Fact, known lint.Rules) {
-		finding := lint.Finding{Place: lint.At(r, "suppression"), Value: comment.Text, Message: "this file has no " + comment.Text + " finding to suppress", Help: "delete the comment"}
-		if comments := b.Document(r.Path).Suppressions(); comment.Item < len(comments) {
-			finding.Span = &comments[comment.Item].Span
+	OnSettings: func(p *lint.SettingsPass) {
+		for _, comment := range p.UnusedComments {
+			p.Report(unusedComment(comment, p.Rules))
 		}
-		switch at := slices.IndexFunc(known, func(rule *lint.Rule) bool { return rule.Matches(comment.Text) }); {
-		case comment.Text == "":
-			finding.Message, finding.Help = "the comment names no rule", "write it as `wisk-lint: ignore RULE -- reason`"
-		case at < 0:
-			finding.Message, finding.Help = lint.Unknown("rule", comment.Text, known.Patterns()), "`wisk-lint rules` lists them"
-		case known[at].Guarded():
-			finding.Message, finding.Help = "a comment cannot suppress "+comment.Text, "delete it: a record cannot excuse its own tampering; see `wisk-lint allow`"
+		for _, schema := range p.UnusedSchemas {
+			reportUnusedSchema(p, schema)
 		}
-		p.Report(finding)
-	})),
+	},
 })
 
-func reportUnusedSchemas(p *lint.RepositoryPass) {
-	for _, unused := range p.UnusedSchemas {
-		finding := lint.Finding{
-			Place:   unused.Place,
-			Value:   unused.Type,
-			Message: "no document has the type " + quote(unused.Type) + ", so its schema checks nothing",
-		}
-		meant, near := suggest.Nearest(unused.Type, unused.InUse, max(len(unused.Type)/3, 1))
-		switch {
-		case near:
-			finding.Help = didYouMean(meant)
-		case unused.ForAgents:
-			continue
-		default:
-			finding.Help = "correct the name, unless such documents are yet to be written"
-			finding.AtMost = lint.Note
-		}
-		p.Report(finding)
+func unusedComment(comment lint.Comment, known lint.Rules) lint.Finding {
+	finding := lint.Finding{Place: comment.Place, Value: comment.Pattern}
+	at := slices.IndexFunc(known, func(rule *lint.Rule) bool { return rule.Matches(comment.Pattern) })
+	switch {
+	case comment.Pattern == "":
+		finding.Message = "the comment names no rule"
+		finding.Help = "write it as `wisk-lint: ignore RULE -- reason`"
+	case at < 0:
+		finding.Message = lint.Unknown("rule", comment.Pattern, known.Patterns())
+		finding.Help = "`wisk-lint rules` lists them"
+	case known[at].Guarded:
+		finding.Message = "a comment cannot suppress " + comment.Pattern
+		finding.Help = "delete it: a record cannot excuse its own tampering; see `wisk-lint allow`"
+	default:
+		finding.Message = "this file has no " + comment.Pattern + " finding to suppress"
+		finding.Help = "delete the comment"
 	}
+	return finding
+}
+
+func reportUnusedSchema(p *lint.SettingsPass, schema lint.Setting) {
+	finding := lint.Finding{
+		Place:   schema.Place,
+		Value:   schema.Text,
+		Message: "no document has the type " + quote(schema.Text) + ", so its schema checks nothing",
+	}
+	meant, isNear := suggest.Nearest(schema.Text, p.Types, max(len(schema.Text)/3, 1))
+	switch {
+	case isNear:
+		finding.Help = didYouMean(meant)
+	case p.HasWisk:
+		return
+	default:
+		finding.Help = "correct the name, unless such documents are yet to be written"
+		finding.AtMost = lint.Note
+	}
+	p.Report(finding)
 }

@@ -74,11 +74,8 @@ func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSou
 	if id == "" {
 		return nil
 	}
-	var files *source.Snapshot
-	if p.AtCommit != nil {
-		type commitKey string
-		files = lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.AtCommit(id) })
-	}
+	type commitKey string
+	files := lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.Git.AtCommit(id) })
 	if files == nil {
 		p.report(missingCommit(file, id))
 		return nil
@@ -94,7 +91,7 @@ func missingCommit(file *jsonFile, id string) lint.Finding {
 	const key = "source_commit"
 	short := id[:shortestCommitID]
 	return lint.Finding{
-		Place: lint.AtSpan(file.path, key, file.root.Get(key).Span), Value: id, AtMost: lint.Note, Group: short,
+		Place: lint.AtSpan(file.path, key, file.root.Get(key).Span), Value: id, AtMost: lint.Note, Topic: lint.Topic{Name: short},
 		Message: "drift was not checked: the commit " + short + " is not in this clone",
 		Help:    "in a shallow clone, run `git fetch --unshallow`; another project's commit needs nothing",
 	}
@@ -115,16 +112,16 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 	finding := lint.Finding{Place: place, Value: path + ":" + strconv.Itoa(first), Help: "update the skill from the current source (`maintain <skill>`)"}
 	switch next, _ := slices.BinarySearch(file.changed, first); {
 	case file.isGone:
-		finding.Message, finding.Group = "the cited file "+quote(path)+" was deleted or moved"+since, commit+path
+		finding.Message, finding.Topic = "the cited file "+quote(path)+" was deleted or moved"+since, lint.Topic{Path: path, Name: commit}
 	case file.unread != nil:
 		finding.Message = "drift in " + quote(path) + " was not checked: " + file.unread.Error()
 		finding.Help, finding.AtMost = "compare the cited lines yourself", lint.Note
-		finding.Group = commit + path
+		finding.Topic = lint.Topic{Path: path, Name: commit}
 	case next == len(file.changed) || file.changed[next] > last:
 		return
 	default:
 		line := file.changed[next]
-		finding.Message, finding.Group = fmt.Sprintf("line %d of %s has changed%s", line, quote(path), since), commit+finding.Value
+		finding.Message, finding.Topic = fmt.Sprintf("line %d of %s has changed%s", line, quote(path), since), lint.Topic{Path: path, Name: commit + finding.Value}
 		if moved := file.lineOf[file.was[line-1]]; moved > 0 && file.was[line-1] != "" {
 			finding.Help = fmt.Sprintf("its text is now on line %d; %s", moved, finding.Help)
 		}
@@ -133,12 +130,12 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 }
 
 var _ = register(lint.Rule{
-	ID: "forge/provenance-drift", Severity: lint.Warning,
+	ID: "forge/provenance-drift", Severity: lint.Warning, Folds: true,
 	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. " +
 		"If the clone lacks that commit, one note says that nothing was compared.",
 	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. " +
 		"Indentation and line ends do not count.",
-	Check: onSkillFiles(func(p skillPass) {
+	OnRepository: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
 		maps := provenanceMaps(p)
 		parallel.Each(len(maps), func(i int) { checkMappedLines(p, maps[i]) })

@@ -17,7 +17,7 @@ var _ = register(lint.Rule{
 	Summary: "A saved result envelope breaks its schema, or its exit code does not follow from its halt reason.",
 	Reason: "A pipeline's gates and other automation branch on it. An envelope is a JSON file, or a `SKF_…_RESULT_JSON:` line in a file that is named on the command line. " +
 		"The analyze envelope is built in; the others need the schemas of an installed Skill Forge.",
-	Check: onSkillFiles(func(p skillPass) {
+	OnRepository: onSkillFiles(func(p skillPass) {
 		for _, r := range forgeRecords(p) {
 			if !r.isJournal() && forge.IsSavedEnvelope(r.root) {
 				checkEnvelope(p, r.path, r.root, envelopeKinds(p, r.path).ByStem(r.name.Stem), r.name.Stem)

@@ -9,7 +9,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-func onForgedPages(check func(skillPass, *forge.Page)) lint.Check {
+func onForgedPages(check func(skillPass, *forge.Page)) func(*lint.RepositoryPass) {
 	return onSkillPackages(func(p skillPass, s *skillPackage) {
 		for _, page := range s.forgedPages() {
 			check(p, page)
@@ -22,7 +22,7 @@ var _ = register(lint.Rule{
 	Summary: "A MANUAL marker is nameless, unclosed or nested.",
 	Reason: "An update keeps only what stands between `<!-- [MANUAL:name] -->` and `<!-- [/MANUAL:name] -->`. " +
 		"Skill Forge passes over a broken pair in silence, and overwrites its text. A name may be used more than once.",
-	Check: onForgedPages(func(p skillPass, page *forge.Page) {
+	OnRepository: onForgedPages(func(p skillPass, page *forge.Page) {
 		p.checked(page.Path)
 		if problem := page.Unreadable(); problem != nil {
 			finding := forge.Unreadable(problem).Finding(page.Path)
@@ -39,7 +39,7 @@ var _ = register(lint.Rule{
 	Summary: "An `[AST:…]`, `[SRC:…]`, `[QMD:…]` or `[EXT:…]` citation is malformed.",
 	Reason:  "Skill Forge does not verify a citation that it cannot read, and does not say so. Ranges, and citations of a whole file, are fine.",
 	Fix:     "Writes a hyphen for an en dash in a range.",
-	Check: onForgedPages(func(p skillPass, page *forge.Page) {
+	OnRepository: onForgedPages(func(p skillPass, page *forge.Page) {
 		for _, citation := range page.Citations {
 			if citation.Fault != nil {
 				p.report(citation.Fault.Finding(page.Path))
@@ -53,7 +53,7 @@ var _ = register(lint.Rule{
 	Summary: "A change drops a MANUAL block's text, strips citations from lines that stay, merges the two tiers, or moves a `## Full` section out of a body that was within the limit.",
 	Reason: "Reviews, such as Tessl's, often suggest these four edits, and each undoes a part of Skill Forge's design. " +
 		"A new version of a skill is compared with the one before it, for its MANUAL blocks only. Removing an empty block is a note.",
-	Check: onSkillPackages(func(p skillPass, s *skillPackage) {
+	OnRepository: onSkillPackages(func(p skillPass, s *skillPackage) {
 		// During a merge, a loss counts only if it is one against each parent.
 		var findings []lint.Finding
 		for i, old := range p.Old {

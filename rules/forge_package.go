@@ -273,7 +273,7 @@ var _ = register(lint.Rule{
 	Summary: "A generated skill's name, version or commit disagree across its `SKILL.md`, metadata, snippet, folder and provenance map; or one of its JSON files does not parse.",
 	Reason:  "Each workflow of Skill Forge reads another of these files, so an audit, an update or an export would work on the wrong version. The value that most of them give is taken to be right.",
 	Hides:   []string{"skill/name"},
-	Check: onSkillFiles(func(p skillPass) {
+	OnRepository: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkForgedPackage(p, p.packages[i]) })
 		maps := provenanceMaps(p)
 		parallel.Each(len(maps), func(i int) { checkProvenanceMap(p, maps[i]) })

@@ -53,7 +53,7 @@ func forgeRecords(p skillPass) []*forgeRecord {
 }
 
 // onInvocations reports faults of each journal's invocation, at their places inside that string.
-func onInvocations(faultsOf func(p skillPass, path string, plan *forge.Plan) []forge.Fault) lint.Check {
+func onInvocations(faultsOf func(p skillPass, path string, plan *forge.Plan) []forge.Fault) func(*lint.RepositoryPass) {
 	return onSkillFiles(func(p skillPass) {
 		for _, r := range forgeRecords(p) {
 			invocation := r.root.Get("invocation")
@@ -71,26 +71,27 @@ func onInvocations(faultsOf func(p skillPass, path string, plan *forge.Plan) []f
 
 var pipelineRule = register(lint.Rule{
 	ID: "forge/pipeline", Severity: lint.Error,
-	Summary: "A journal's invocation, or the argument of `wisk-lint pipeline`, is not runnable.",
-	Reason:  "Skill Forge stops before any workflow runs at an unknown code or flag, a malformed bracket, a missing or surplus argument, and the removed alias `onboard`. Pipelines in prose are not checked.",
-	Check:   onInvocations(func(_ skillPass, _ string, plan *forge.Plan) []forge.Fault { return plan.Errors }),
+	Summary:      "A journal's invocation, or the argument of `wisk-lint pipeline`, is not runnable.",
+	Reason:       "Skill Forge stops before any workflow runs at an unknown code or flag, a malformed bracket, a missing or surplus argument, and the removed alias `onboard`. Pipelines in prose are not checked.",
+	OnRepository: onInvocations(func(_ skillPass, _ string, plan *forge.Plan) []forge.Fault { return plan.Errors }),
 })
 
 var antiPatternRule = register(lint.Rule{
 	ID: "forge/anti-pattern", Severity: lint.Warning,
 	Summary: "A pipeline repeats a code, has EX before TS, CS without BS or AN, US without AS, or `min:N` on a code that ignores it.",
 	Reason:  "The chain runs, but exports what was not tested, or lacks what a step needs. In a journal, CS and US are fine if their skill already has a brief or an audit.",
-	Check: onInvocations(func(p skillPass, path string, plan *forge.Plan) []forge.Fault {
+	OnRepository: onInvocations(func(p skillPass, path string, plan *forge.Plan) []forge.Fault {
 		return plan.AntiPatterns(forge.ProjectOf(p.Files, path).IsPrepared)
 	}),
 })
 
 // PlanFindings returns the findings of an expression that stands in no file, in the order of its words.
+// The AtMost of each is its severity.
 func PlanFindings(plan *forge.Plan) (findings []lint.Finding) {
 	add := func(rule *lint.Rule, severity lint.Severity, faults []forge.Fault) {
 		for _, fault := range faults {
 			finding := fault.Finding("")
-			finding.Rule, finding.Severity = rule, severity
+			finding.Rule, finding.AtMost = rule, severity
 			findings = append(findings, finding)
 		}
 	}
@@ -101,7 +102,7 @@ func PlanFindings(plan *forge.Plan) (findings []lint.Finding) {
 	return findings
 }
 
-func onForgeRecords(journals bool) lint.Check {
+func onForgeRecords(journals bool) func(*lint.RepositoryPass) {
 	return onSkillFiles(func(p skillPass) {
 		for _, r := range forgeRecords(p) {
 			if r.isJournal() == journals {
@@ -114,16 +115,16 @@ func onForgeRecords(journals bool) lint.Check {
 
 var _ = register(lint.Rule{
 	ID: "forge/journal", Severity: lint.Error,
-	Summary: "A pipeline's journal breaks its invariants: its shape, the order of its steps, its status, its agreement with its invocation, or a step that ran past a tripped circuit breaker.",
-	Reason:  "Skill Forge resumes a chain from its journal and hardly checks it, so an edited one can skip a failed test and export the skill.",
-	Check:   onForgeRecords(true),
+	Summary:      "A pipeline's journal breaks its invariants: its shape, the order of its steps, its status, its agreement with its invocation, or a step that ran past a tripped circuit breaker.",
+	Reason:       "Skill Forge resumes a chain from its journal and hardly checks it, so an edited one can skip a failed test and export the skill.",
+	OnRepository: onForgeRecords(true),
 })
 
 var _ = register(lint.Rule{
 	ID: "forge/result", Severity: lint.Error,
-	Summary: "A pipeline's result, or a workflow's result file that the emitter stamped, breaks its invariants: the order of steps, the status that follows from them, its time, or a test's verdict.",
-	Reason:  "Automation branches on these files. Records from before Skill Forge 3.0 were typed by a model, and only have to be JSON.",
-	Check:   onForgeRecords(false),
+	Summary:      "A pipeline's result, or a workflow's result file that the emitter stamped, breaks its invariants: the order of steps, the status that follows from them, its time, or a test's verdict.",
+	Reason:       "Automation branches on these files. Records from before Skill Forge 3.0 were typed by a model, and only have to be JSON.",
+	OnRepository: onForgeRecords(false),
 })
 
 // compareResults orders the results of one folder from the oldest. The -latest copy is the last of its second.
@@ -170,7 +171,7 @@ var _ = register(lint.Rule{
 	ID: "forge/halted", Severity: lint.Note,
 	Summary: "A tracked chain is halted: its journal, or the newest pipeline result of a folder, says so.",
 	Reason:  "The skill was not exported, and the work waits for someone. The help gives the repair route.",
-	Check: onSkillFiles(func(p skillPass) {
+	OnRepository: onSkillFiles(func(p skillPass) {
 		for _, r := range currentChains(forgeRecords(p)) {
 			if step := r.chain.Halted(); step != nil && len(r.faults) == 0 {
 				p.report(lint.Finding{

@@ -8,7 +8,7 @@ import (
 )
 
 // onAccountableRuns skips unpinned runs, which predate goal accountability.
-func onAccountableRuns(check func(*lint.BundlePass, *bundle.Run)) lint.Check {
+func onAccountableRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePass) {
 	return onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if run.Pin.Present {
 			check(p, run)
@@ -20,9 +20,9 @@ var _ = register(lint.Rule{
 	ID: "goal/none", Severity: lint.Error,
 	Summary: "A closed run has no goal.",
 	Reason:  "Wisk closes a run only once it has resolved at least one goal, whatever its RunSpec says.",
-	Check: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if run.LacksGoal() {
-			p.Report(lint.Finding{Place: lint.At(run.Record, "status"), Topic: run.Path + bundle.RunGoal, Message: "the run is closed without any RunGoal", Help: "restore the goal that it worked on"})
+			p.Report(lint.Finding{Place: lint.At(run.Record, "status"), Topic: lint.Topic{Path: run.Path, Name: bundle.RunGoal}, Message: "the run is closed without any RunGoal", Help: "restore the goal that it worked on"})
 		}
 	}),
 })
@@ -31,7 +31,7 @@ var _ = register(lint.Rule{
 	ID: "goal/unresolved", Severity: lint.Error,
 	Summary: "A closed run's goal is still `planned`, `active` or `advanced`.",
 	Reason:  "Nobody owns that goal any more: its run is over, and it was not handed on.",
-	Check: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range run.UnresolvedGoals() {
 			p.Report(lint.Finding{
 				Place: lint.At(goal, "status"), Value: goal.Status(), Related: closedHere(run),
@@ -46,10 +46,10 @@ var _ = register(lint.Rule{
 	ID: "goal/not-handed-off", Severity: lint.Error,
 	Summary: "A closed run's goal is `carried_forward`, and no Handoff created by that run lists it.",
 	Reason:  "The next session finds unfinished work through Handoffs alone, so this goal is dropped. An archived Handoff counts.",
-	Check: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range p.DroppedGoals(run) {
 			finding := lint.Finding{
-				Place: lint.At(goal, "status"), Topic: run.Path + bundle.Handoff,
+				Place: lint.At(goal, "status"), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
 				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it", quote(goal.Name()), quote(run.Name())),
 				Help:    "add the goal to the goals of a Handoff created by that run, or set it to achieved",
 			}

@@ -7,22 +7,20 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 )
 
-func onHandoffs(check func(*lint.BundlePass, *bundle.Record)) lint.Check {
-	return lint.OnWisk(func(p *lint.BundlePass) {
-		for _, handoff := range p.OfType(bundle.Handoff) {
-			check(p, handoff)
-		}
-	})
+func onHandoffs(check func(*lint.BundlePass, *bundle.Record)) func(*lint.BundlePass) {
+	return func(p *lint.BundlePass) {
+		lint.Visit(p.OfType(bundle.Handoff), func(handoff *bundle.Record) { check(p, handoff) })
+	}
 }
 
 var _ = register(lint.Rule{
 	ID: "handoff/missing", Severity: lint.Error, Hides: []string{"goal/not-handed-off"},
 	Summary: "An outcome says `work_status: partial`, and its run created no Handoff.",
 	Reason:  "Work is left, and nothing tells the next session about it.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if outcome := run.Outcome(); outcome != nil && run.Handoffs == nil && outcome.Text("work_status") == "partial" && !run.Unsure(bundle.Handoff) {
 			p.Report(lint.Finding{
-				Place: lint.At(outcome, "work_status"), Topic: run.Path + bundle.Handoff,
+				Place: lint.At(outcome, "work_status"), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
 				Help:    "restore the Handoff, or create one with `wisk handoff create`",
 			})
@@ -34,7 +32,7 @@ var _ = register(lint.Rule{
 	ID: "handoff/foreign-goal", Severity: lint.Error,
 	Summary: "A Handoff lists a goal of another run than the one that created it.",
 	Reason:  "A run hands on only its own goals. Wisk does not count the listing for the other run.",
-	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
 		creator := p.RunOf(handoff)
 		for fact := range handoff.Each("goals") {
 			goal := p.Resolve(handoff, fact).Target
@@ -57,7 +55,7 @@ var _ = register(lint.Rule{
 	ID: "handoff/lifecycle", Severity: lint.Error,
 	Summary: "A Handoff is continued by the run that created it, or is `active` and has the fields of an archived one.",
 	Reason:  "A Handoff goes once from `active` to `archived`, by a later run. One that is both is offered to the next session again.",
-	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
 		for _, key := range archiveFields {
 			if handoff.StatusIn("active") && handoff.Has(key) {
 				p.Report(lint.Finding{Place: lint.At(handoff, key), Message: "the Handoff is active, but has " + key, Help: "set its status to archived, or remove continued_by_run, archived_at and resolution"})
@@ -78,7 +76,7 @@ var _ = register(lint.Rule{
 	Summary: "A closed run resumed a Handoff without a passing `handoff-environment` check and a valid `handoff-disposition` check.",
 	Reason: "A run has to confirm that the Handoff still holds, and say what it does with its goals. " +
 		"The disposition's `result` starts with `accepted`, `reframed` or `rejected`; the last two need `evidence`.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, fault := range run.ResumeFaults() {
 			finding := lint.Finding{Place: lint.At(run.Record, "resumed_handoff"), Value: fault.Kind + fault.Reason, Message: "the run resumed a Handoff, but " + fault.String(), Help: "restore that check, or record it"}
 			if fault.Check != nil {
@@ -94,7 +92,7 @@ var _ = register(lint.Rule{
 	ID: "handoff/stale", Severity: lint.Note,
 	Summary: "A Handoff is still `active`, and 14 days older than the bundle's newest run.",
 	Reason:  "Many runs have passed it by, and what it says about the repository is unlikely to hold.",
-	Check: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
+	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
 		created, _ := handoff.Time("created_at")
 		if days, long := longAgo(p.Bundle, created); long && handoff.StatusIn("active") {
 			p.Report(lint.Finding{

@@ -28,19 +28,20 @@ type revision struct {
 }
 
 // onRevisions runs a check, on all cores, on each readable record that was edited and passes a test of its old version.
-func onRevisions(wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) lint.Check {
-	return lint.OnChange(func(p *lint.ChangePass) { eachRevision(p, wanted, check) })
+func onRevisions(wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) func(*lint.ChangePass) {
+	return func(p *lint.ChangePass) { eachRevision(p, wanted, check) }
 }
 
 func eachRevision(p *lint.ChangePass, wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) {
 	parallel.Each(len(p.Pairs), func(i int) {
 		pair := p.Pairs[i]
-		if pair.Old == nil || pair.New == nil || pair.Old.Hash == pair.New.Hash || !wanted(p, pair.Old) {
+		if !pair.IsEdit() || !wanted(p, pair.Old) {
 			return
 		}
+		defer lint.Blame(pair.New.Path)
 		r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
 		r.transition = sync.OnceValue(func() *lint.Transition {
-			return &lint.Transition{Old: bundle.ContentDigest(r.before), New: bundle.ContentDigest(r.after)}
+			return &lint.Transition{Old: bundle.ContentDigest(r.before), New: bundle.ContentDigest(r.after), OldPath: pair.Old.Path}
 		})
 		switch {
 		case r.before.Front == nil && r.after.Front == nil:
@@ -61,7 +62,7 @@ var stateFields = []string{"status", "work_status", "result_state"}
 // the file meant, only its states and its digest are compared, as far as they can be made out.
 func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 	r.transition() // while it is still of the true old version
-	if mended := p.Mended(r.Old); mended.Front != nil {
+	if mended := p.AsFixed(r.Old); mended.Front != nil {
 		r.before = mended
 		r.keys = r.changedKeys(p)
 		return
@@ -81,7 +82,7 @@ func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 func (r *revision) unreadable(p *lint.ChangePass, what, help string) {
 	if r.after.Front == nil {
 		p.Report(lint.Finding{
-			Place: lint.At(r.New, ""), OldPath: r.Old.Path, Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Fallback: true,
+			Place: lint.At(r.New, ""), Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Topic: unreadableTopic(r.New.Path),
 		})
 	}
 }
@@ -184,10 +185,10 @@ func (r *revision) sameProse(p *lint.ChangePass) bool {
 
 // unfixed drops the keys whose new value is the one that --fix would have written.
 func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
-	if len(keys) == 0 || len(p.OldFaults(r.Old)) == 0 {
+	if len(keys) == 0 || len(p.OldFaults[r.Old]) == 0 {
 		return keys
 	}
-	mended := p.Mended(r.Old)
+	mended := p.AsFixed(r.Old)
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
 		return key != body && mended.Front != nil && same(mended.Front.Get(key), r.after.Front.Get(key))
 	})
@@ -195,7 +196,7 @@ func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
 
 // finding reports a changed field or body, with its old and new value.
 func (r *revision) finding(key, whose, help string) lint.Finding {
-	finding := lint.Finding{Place: lint.At(r.New, key), OldPath: r.Old.Path, Help: help, Transition: r.transition()}
+	finding := lint.Finding{Place: lint.At(r.New, key), Help: help, Transition: r.transition()}
 	was, now := r.before.Front.Get(key).Canonical(), r.after.Front.Get(key).Canonical()
 	if key == body {
 		var span source.Span

@@ -46,11 +46,11 @@ func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) 
 
 // repairedFields returns the fields that had a finding, and have none now.
 func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
-	repaired := setOf(p.OldFaults(r.Old))
+	repaired := setOf(p.OldFaults[r.Old])
 	if len(repaired) == 0 {
 		return nil // which spares checking the new record
 	}
-	for _, key := range p.NewFaults(r.New) {
+	for _, key := range p.NewFaults[r.New] {
 		delete(repaired, key)
 	}
 	return repaired
@@ -61,15 +61,15 @@ func wasValidState(p *lint.ChangePass, r *revision, key string) bool {
 	if !slices.Contains(stateFields, key) {
 		return false
 	}
-	return !r.Old.Faulty(key) || !same(p.Mended(r.Old).Front.Get(key), r.before.Front.Get(key))
+	return !r.Old.Faulty(key) || !same(p.AsFixed(r.Old).Front.Get(key), r.before.Front.Get(key))
 }
 
 var _ = register(lint.Rule{
-	ID: "history/rewritten", Severity: lint.Error,
+	ID: "history/rewritten", Severity: lint.Error, Guarded: true,
 	Summary: "A field or the body of a sealed record changed.",
 	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived Handoff, a decided proposal, an evaluation. " +
 		"A failed check turned into a pass looks valid in any one tree. Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
-	Check: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run" + orAllow
 		r.unreadable(p, describeSealed(r.Old), help)
 		if keys, repairs := sealedEdits(p, r); !repairs {
@@ -81,10 +81,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "history/repaired", Severity: lint.Warning,
+	ID: "history/repaired", Severity: lint.Warning, Guarded: true,
 	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, and the finding is gone.",
 	Reason:  "A repair is welcome, but it does rewrite history, so a reviewer should see it. It never covers a pin, or a step from one valid status to another.",
-	Check: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		if keys, repairs := sealedEdits(p, r); repairs {
 			for _, key := range keys {
 				p.Report(r.finding(key, describeSealed(r.Old), "this repairs a finding; check that the new value is the true one"+orAllow))
@@ -118,10 +118,10 @@ func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/deleted", Severity: lint.Error,
+	ID: "history/deleted", Severity: lint.Error, Guarded: true,
 	Summary: "A sealed record, or any Handoff, is gone.",
 	Reason:  "Deleting a whole run leaves a valid tree that no longer shows what happened. A Handoff is archived, never deleted.",
-	Check: lint.OnChange(func(p *lint.ChangePass) {
+	OnChange: func(p *lint.ChangePass) {
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
 				p.Report(deletion(p, old, fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID)), "restore the file"+orAllow))
@@ -132,14 +132,14 @@ var _ = register(lint.Rule{
 				r.unreadable(p, "an active Handoff", "restore the file"+orAllow)
 			}
 		})
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "history/late-record", Severity: lint.Error, Hides: []string{"ref/run-list"},
+	ID: "history/late-record", Severity: lint.Error, Guarded: true, Hides: []string{"ref/run-list"},
 	Summary: "A component was added to a run that was already closed.",
 	Reason:  "Wisk refuses this. Evidence or a passing check that is supplied afterwards changes what the run claims.",
-	Check: lint.OnChange(func(p *lint.ChangePass) {
+	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
 			if r == nil || !r.IsComponent() || r.Broken || pair.Old != nil && (pair.Old.Broken || p.Old.Sealed(pair.Old)) {
@@ -164,14 +164,14 @@ var _ = register(lint.Rule{
 				p.Report(finding)
 			}
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "history/open-edit", Severity: lint.Warning,
+	ID: "history/open-edit", Severity: lint.Warning, Guarded: true,
 	Summary: "A component of an open run was edited or deleted, or an active Handoff was edited, in a way that Wisk never does.",
 	Reason:  "Wisk only moves a goal's status and archives a Handoff. Anything else changes what another session may already have read.",
-	Check: lint.OnChange(func(p *lint.ChangePass) {
+	OnChange: func(p *lint.ChangePass) {
 		const help = "add a new record in place of changing this one" + orAllow
 		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
 			return (old.IsComponent() || old.Type == bundle.Handoff && old.Definition != nil) && !old.Broken && !p.Old.Sealed(old)
@@ -201,7 +201,7 @@ var _ = register(lint.Rule{
 				p.Report(r.finding(key, whose, help))
 			}
 		})
-	}),
+	},
 })
 
 // leakedByWisk recognises a body that Wisk damaged itself: when it rewrites a file, it takes the body to start

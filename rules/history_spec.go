@@ -19,14 +19,14 @@ func isOfType(recordType string) func(*lint.ChangePass, *bundle.Record) bool {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/pin-changed", Severity: lint.Error, Hides: []string{"pin/*", "ref/unknown-managed"},
+	ID: "history/pin-changed", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*", "ref/unknown-managed"},
 	Summary: "A run's pin or its `run_spec` changed or went, whether the run is open or closed.",
 	Reason:  "A snapshot that is swapped along with its digest passes every check of one tree. A run keeps the contract that it started under.",
-	Check: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
 		if r.Old.Has(bundle.PinSnapshot) && !p.Old.Sealed(r.Old) {
 			r.unreadable(p, "a pinned run", "restore the file"+orAllow)
 		}
-		if !r.Old.Has(bundle.PinSnapshot) && (p.Old.Sealed(r.Old) || slices.Contains(p.OldFaults(r.Old), "run_spec")) {
+		if !r.Old.Has(bundle.PinSnapshot) && (p.Old.Sealed(r.Old) || slices.Contains(p.OldFaults[r.Old], "run_spec")) {
 			return // it had no pin, so this is an ordinary edit or repair
 		}
 		for _, key := range []string{"run_spec", bundle.PinSnapshot, bundle.PinVersion, bundle.PinDigest} {
@@ -41,10 +41,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "history/unpinned", Severity: lint.Error,
+	ID: "history/unpinned", Severity: lint.Error, Guarded: true,
 	Summary: "A new run has no pin.",
 	Reason:  "Wisk pins every run that it starts, and an unpinned one escapes the goal rules. Existing runs, and all of a bundle's first commit, count as legacy.",
-	Check: lint.OnChange(func(p *lint.ChangePass) {
+	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
 			if r != nil && r.Type == bundle.LoopRun && r.Definition != nil && !r.Broken && p.Adds(r) && !slices.ContainsFunc(pinFields, func(key string) bool { return r.Has(key) || r.Malformed(key) }) {
@@ -54,14 +54,14 @@ var _ = register(lint.Rule{
 				})
 			}
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "history/spec-version", Severity: lint.Error, Hides: []string{"pin/*"},
+	ID: "history/spec-version", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*"},
 	Summary: "A RunSpec's contract changed and its `version` did not, or its version went down.",
 	Reason:  "A version has to name one contract, or no pin can be compared with it. Its title, notes and body may change freely.",
-	Check: onRevisions(isOfType(bundle.RunSpec), func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isOfType(bundle.RunSpec), func(p *lint.ChangePass, r *revision) {
 		was, now := p.Old.Effective(r.Old, true)[0].Version, p.New.Effective(r.New, true)[0].Version
 		key, order := "version", bundle.CompareVersions(now, was)
 		if order > 0 || r.New.Broken || r.Old.Broken || now == "" {
@@ -97,13 +97,13 @@ var _ = register(lint.Rule{
 })
 
 // specTopic ties the findings about a RunSpec to those about the pins of it.
-func specTopic(spec *bundle.Record) string { return "spec " + spec.ID }
+func specTopic(spec *bundle.Record) lint.Topic { return lint.Topic{Path: spec.Path, Name: "version"} }
 
 var _ = register(lint.Rule{
-	ID: "history/skill-version", Severity: lint.Warning,
+	ID: "history/skill-version", Severity: lint.Warning, Guarded: true,
 	Summary: "An AgentSkill's procedure changed and its `version` did not.",
 	Reason:  "Runs record the version that they followed. If it names two procedures, their evidence is mixed up.",
-	Check: onRevisions(isOfType(bundle.AgentSkill), func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isOfType(bundle.AgentSkill), func(p *lint.ChangePass, r *revision) {
 		if version := r.New.Text("version"); slices.Contains(r.keys, body) && version == r.Old.Text("version") {
 			finding := r.finding(body, quote(r.New.ID), "raise the version"+orAllow)
 			finding.Related = []lint.Related{{Place: finding.Place, Message: "the procedure changed here"}}
@@ -114,10 +114,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "history/promotion", Severity: lint.Warning,
+	ID: "history/promotion", Severity: lint.Warning, Guarded: true,
 	Summary: "A skill became `active` with no accepted proposal, and no run or Experience that used it.",
 	Reason:  "Every later session follows an active skill. A candidate is meant to earn that as `experimental` first.",
-	Check: lint.OnChange(func(p *lint.ChangePass) {
+	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			skill := pair.New
 			if skill == nil || skill.Type != bundle.AgentSkill || !skill.StatusIn("active") || !p.Adds(skill) && (pair.Old == nil || !pair.Old.StatusIn("experimental", "deprecated")) {
@@ -130,7 +130,7 @@ var _ = register(lint.Rule{
 				})
 			}
 		}
-	}),
+	},
 })
 
 func vouchedSkills(b *bundle.Bundle) map[*bundle.Record]bool {
@@ -148,10 +148,10 @@ func vouchedSkills(b *bundle.Bundle) map[*bundle.Record]bool {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/stale-verification", Severity: lint.Warning,
+	ID: "history/stale-verification", Severity: lint.Warning, Guarded: true,
 	Summary: "A document's text changed, and a `human:` verification still counts as current.",
 	Reason:  "Readers would trust the new text as human-reviewed. A verification lapses once `generated.at` is later than it. White space and link repairs are not changes.",
-	Check: onRevisions(func(_ *lint.ChangePass, old *bundle.Record) bool { return old.Has(bundle.FactVerified) }, func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(func(_ *lint.ChangePass, old *bundle.Record) bool { return old.Has(bundle.FactVerified) }, func(p *lint.ChangePass, r *revision) {
 		generated, verified := r.after.Front.Get("generated").Get("at"), r.after.Front.Get("verified")
 		if !slices.Contains(r.keys, body) || slices.Contains(r.keys, "verified") || !same(generated, r.before.Front.Get("generated").Get("at")) {
 			return
@@ -175,12 +175,21 @@ func isCurrentHumanReview(event *document.Value, written time.Time) bool {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/gate-loosened", Severity: lint.Warning,
+	ID: "history/gate-loosened", Severity: lint.Warning, Guarded: true,
 	Summary: "The change lowers a severity, or adds an exclude, an override, a suppression comment or a baseline entry.",
 	Reason:  "An agent that is told to make the check pass may do just that. This shows it to the reviewer, and the same change cannot switch it off.",
-	Check: lint.OnRepository(func(p *lint.RepositoryPass) {
+	OnGate: func(p *lint.GatePass) {
 		for _, loosening := range p.Loosenings {
-			p.Report(lint.Finding{Place: loosening.Place, Value: loosening.What, Message: "this change " + loosening.What, Help: "make sure that a reviewer agrees; nothing else is needed", Fallback: loosening.Key == "marker"})
+			finding := lint.Finding{
+				Place:   loosening.Place,
+				Value:   loosening.What,
+				Message: "this change " + loosening.What,
+				Help:    "make sure that a reviewer agrees; nothing else is needed",
+			}
+			if loosening.Key == "marker" {
+				finding.Topic = unreadableTopic(loosening.Path)
+			}
+			p.Report(finding)
 		}
-	}),
+	},
 })

@@ -16,25 +16,25 @@ import (
 var hidesUngrounded = []string{"lineage/ungrounded"}
 
 var _ = register(lint.Rule{
-	ID: "lineage/unresolved", Severity: lint.Error, Hides: hidesUngrounded,
+	ID: "lineage/unresolved", Severity: lint.Error, MarksField: true, Hides: hidesUngrounded,
 	Summary: "A lineage field, such as a WikiEntry's `evidence` or a skill's `derived_from`, names no record or one of the wrong type.",
 	Reason:  "Nothing shows what the knowledge rests on. A value may be an id, a path or a Markdown link; URLs pass. A proposal's `target_skill` has to exist once it is accepted.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := unresolvedFinding(p.Bundle, ref)
-			finding.Group = ""
+			finding.Topic = lint.Topic{} // each is shown, and speaks for its whole file
 			p.Report(finding)
 		}, faultLineage)
-	}),
+	},
 })
 
 // onCiting runs a check on each wiki entry, skill and proposal.
-func onCiting(check func(*lint.BundlePass, *bundle.Record)) lint.Check {
-	return lint.OnWisk(func(p *lint.BundlePass) {
+func onCiting(check func(*lint.BundlePass, *bundle.Record)) func(*lint.BundlePass) {
+	return func(p *lint.BundlePass) {
 		for _, r := range slices.Concat(p.OfType(bundle.WikiEntry), p.OfType(bundle.AgentSkill), p.OfType(bundle.SkillProposal)) {
 			check(p, r)
 		}
-	})
+	}
 }
 
 var lineageFields = map[string]string{bundle.WikiEntry: "evidence", bundle.AgentSkill: "derived_from", bundle.SkillProposal: "based_on"}
@@ -43,7 +43,7 @@ var _ = register(lint.Rule{
 	ID: "lineage/ungrounded", Severity: lint.Warning,
 	Summary: "An active WikiEntry cites no run or Experience; or an active or experimental skill, or a proposal, cites no WikiEntry, run or Experience.",
 	Reason:  "Agents act on it as something learned, and nothing shows that it was. A link in the body counts, and so does a path or id in backticks.",
-	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		field, wanted := lineageFields[r.Type], "WikiEntry, run or Experience"
 		if r.Type != bundle.SkillProposal && !r.StatusIn("active", "experimental") || r.Faulty(field) {
 			return
@@ -68,7 +68,7 @@ var _ = register(lint.Rule{
 	ID: "lineage/broken-citation", Severity: lint.Warning, Hides: hidesUngrounded,
 	Summary: "The body of a WikiEntry or skill cites, in backticks, a complete id or path of a run, Handoff or Experience that does not exist.",
 	Reason:  "This is how real wikis cite their evidence, and a made-up citation looks just like a true one.",
-	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		for fact := range r.Each(bundle.FactCitedCode) {
 			if r.Type == bundle.SkillProposal || !strings.Contains(fact.Text, "s/") || !completeCitation().MatchString(fact.Text) || p.Cited(r, fact.Text) != nil {
 				continue
@@ -90,7 +90,7 @@ var _ = register(lint.Rule{
 	ID: "lineage/weak-source", Severity: lint.Warning, Hides: hidesUngrounded,
 	Summary: "An active WikiEntry or skill rests only on deprecated or draft entries, or on runs that never closed.",
 	Reason:  "It is offered to agents as settled, and what it rests on is not.",
-	Check: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
+	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		if !r.StatusIn("active") {
 			return
 		}
@@ -115,20 +115,20 @@ var _ = register(lint.Rule{
 	ID: "lineage/skill-version", Severity: lint.Warning, Hides: hidesUngrounded,
 	Summary: "An Experience has `skill_used` and no `skill_version`.",
 	Reason:  "A candidate and the skill in use can only be compared if each Experience says which one it followed.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		for _, r := range p.OfType(bundle.Experience) {
 			if skill := r.Text("skill_used"); skill != "" && !r.Has("skill_version") && !r.Faulty("skill_version") {
 				p.Report(lint.Finding{Place: lint.At(r, "skill_used"), Value: skill, Message: "the Experience used " + quote(skill) + ", and does not say which version", Help: "add `skill_version`"})
 			}
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
 	ID: "lineage/decision", Severity: lint.Warning, Hides: hidesUngrounded,
 	Summary: "A proposal's status contradicts its latest evaluation, or an active skill is the candidate of a proposal that is not accepted.",
 	Reason:  "The record of why a skill is in use no longer says what happened.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		latest, latestTime := map[*bundle.Record]*bundle.Record{}, map[*bundle.Record]time.Time{}
 		for _, evaluation := range p.OfType(bundle.SkillEvaluation) {
 			proposal := p.Follow(evaluation, "proposal")
@@ -160,7 +160,7 @@ var _ = register(lint.Rule{
 				})
 			}
 		}
-	}),
+	},
 })
 
 // acceptedSkills returns the skills that an accepted proposal put forward, at their present version if it names one.

@@ -26,7 +26,11 @@ type link struct {
 func (l *link) finding() lint.Finding {
 	place := lint.At(l.from, "link")
 	place.Span = &l.Span
-	return lint.Finding{Place: place, Value: l.Text}
+	return lint.Finding{Place: place, Value: l.Text, Topic: linkTopic(place.Path, l.Text)}
+}
+
+func linkTopic(path, destination string) lint.Topic {
+	return lint.Topic{Path: path, Name: "link " + destination}
 }
 
 // doubtfulLinks parses only the documents in which the cheap scan found something that may be a faulty link.
@@ -76,7 +80,7 @@ var _ = register(lint.Rule{
 	Summary: "A link, an image or a path field names nothing in the tree that is checked. Letter case counts.",
 	Reason:  "An agent that follows it finds nothing. Links that leave the bundle resolve against the repository; code and URLs are not checked.",
 	Fix:     "Follows a target that moved in the same change, or that differs only in letter case.",
-	Check: lint.OnBundle(func(p *lint.BundlePass) {
+	OnBundle: func(p *lint.BundlePass) {
 		links := doubtfulLinks(p.Bundle)
 		parallel.Each(len(links), func(i int) {
 			l := &links[i]
@@ -93,7 +97,7 @@ var _ = register(lint.Rule{
 			}
 			p.Report(finding)
 		})
-	}),
+	},
 })
 
 // isForgePage recognises the relative links that GitHub resolves to pages of the project, such as ../../issues/7.
@@ -104,7 +108,7 @@ func isForgePage(target string) bool {
 
 func meantTarget(p *lint.BundlePass, l *link) (path, why string) {
 	written, _ := bundle.SplitDestination(l.Text)
-	for _, change := range p.Changes() {
+	for _, change := range p.Changes {
 		previous := change.Previous(l.from)
 		if previous == nil {
 			previous = l.from
@@ -138,9 +142,9 @@ func inOtherCase(b *bundle.Bundle, target string) string {
 		dir := path
 		names := bundle.Derived(b, key{dir}, func() map[string][]string {
 			names := map[string][]string{}
-			for _, entry := range b.Files.List(dir) {
-				folded := strings.ToLower(source.Base(entry.Path))
-				names[folded] = append(names[folded], entry.Path)
+			for _, path := range b.Files.List(dir) {
+				folded := strings.ToLower(source.Base(path))
+				names[folded] = append(names[folded], path)
 			}
 			return names
 		})[strings.ToLower(element)]
@@ -157,20 +161,20 @@ var _ = register(lint.Rule{
 	Summary: "A link's fragment matches no heading or HTML anchor of its target.",
 	Reason: "The section was renamed or removed. Headings get the anchors that GitHub gives them. " +
 		"If a target outside the bundle cannot be read, a note says so.",
-	Check: lint.OnBundle(func(p *lint.BundlePass) {
+	OnBundle: func(p *lint.BundlePass) {
 		for _, l := range doubtfulLinks(p.Bundle) {
 			if l.exists {
 				p.Report(anchorFinding(p.Bundle, l))
 			}
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
 	ID: "link/wikilink", Severity: lint.Note,
 	Summary: "A `[[name]]` in prose matches no document's file name, path, id or title.",
 	Reason:  "OKF does not take it for a link, and here not even a wiki editor would find its target.",
-	Check: lint.OnBundle(func(p *lint.BundlePass) {
+	OnBundle: func(p *lint.BundlePass) {
 		names := sync.OnceValue(func() map[string]bool {
 			names := map[string]bool{}
 			for _, own := range parallel.Map(p.Records, func(r *bundle.Record) [3]string {
@@ -198,5 +202,5 @@ var _ = register(lint.Rule{
 				}
 			}
 		})
-	}),
+	},
 })

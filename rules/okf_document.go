@@ -13,12 +13,13 @@ import (
 )
 
 var _ = register(lint.Rule{
-	ID: "okf/frontmatter", Severity: lint.Error,
+	ID: "okf/frontmatter", Severity: lint.Error, Hides: followFromUnreadable,
 	Summary: "A document has no frontmatter, or frontmatter that cannot be read.",
 	Reason: "Nothing can use the record, and one such file makes Wisk refuse every write to the bundle. " +
 		"The causes: a missing fence, invalid YAML, a repeated key, TOML or JSON, bytes that are not UTF-8, merge conflict markers.",
-	Fix: "Converts TOML or JSON frontmatter, removes blank lines before the fence, and quotes a value that holds `: `.",
-	Check: lint.Both(lint.OnRepository(reportUnreadableFolders), lint.OnFile(func(p *lint.FilePass) {
+	Fix:          "Converts TOML or JSON frontmatter, removes blank lines before the fence, and quotes a value that holds `: `.",
+	OnRepository: reportUnreadableFolders,
+	OnFile: func(p *lint.FilePass) {
 		problem := p.Problem
 		if problem == nil && p.Wisk {
 			problem = p.Unportable
@@ -35,7 +36,7 @@ var _ = register(lint.Rule{
 			finding.Value = source.LineAt(p.Text, min(problem.Span.Start, len(p.Text))).Of(p.Text)
 		}
 		p.Report(finding)
-	})),
+	},
 })
 
 func reportUnreadableFolders(p *lint.RepositoryPass) {
@@ -49,8 +50,20 @@ func reportUnreadableFolders(p *lint.RepositoryPass) {
 }
 
 func problemFinding(path string, problem *document.Problem) lint.Finding {
-	return lint.Finding{Place: lint.AtSpan(path, "", problem.Span), Message: problem.Message, Help: problem.Help, Fix: lint.Edits(problem.Fix)}
+	return lint.Finding{
+		Place:   lint.AtSpan(path, "", problem.Span),
+		Topic:   unreadableTopic(path),
+		Message: problem.Message,
+		Help:    problem.Help,
+		Fix:     lint.Edits(problem.Fix),
+	}
 }
+
+// unreadableTopic is that of a file which cannot be read as what it should be.
+func unreadableTopic(path string) lint.Topic { return lint.Topic{Path: path, Name: "unreadable"} }
+
+// followFromUnreadable are the rules that report an unreadable file too, for where no rule for documents does.
+var followFromUnreadable = []string{"history/*", "schema/declared", "skill/frontmatter", "skill/link"}
 
 // mustBeConcept reports whether the bundle's OKF version demands a type of this file.
 func mustBeConcept(p *lint.FilePass) bool {
@@ -62,10 +75,10 @@ func exclusionHelp(p *lint.FilePass) string {
 }
 
 var _ = register(lint.Rule{
-	ID: "okf/type", Severity: lint.Error,
+	ID: "okf/type", Severity: lint.Error, MarksField: true,
 	Summary: "`type` is missing, blank or not text.",
 	Reason:  "`type` is the one field that OKF requires. Without it, no tool knows what the document is.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		value := p.Front.Get("type")
 		switch {
 		case p.Front == nil || p.Type != "" || bundle.IsReserved(p.Path):
@@ -81,32 +94,33 @@ var _ = register(lint.Rule{
 			}
 			p.Report(finding)
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
 	ID: "okf/not-a-concept", Severity: lint.Warning,
 	Summary: "In an OKF 0.3 bundle, a Markdown file has no frontmatter or no `type`.",
 	Reason:  "OKF 0.3 allows the file, but tools pass over it. A README and the like are left alone.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		untyped := p.Front != nil && p.Front.Get("type").Blank() || p.Problem != nil && p.Problem.Kind == document.Absent
 		if p.Lenient() && untyped && !bundle.IsGuide(p.Path) && !bundle.IsReserved(p.Path) && source.Base(p.Path) != "SKILL.md" {
 			p.Report(lint.Finding{Place: p.At("", p.TypeLine()), Message: "the file has no type, so it is not a concept and tools pass over it", Help: "add frontmatter with a `type`; " + exclusionHelp(p)})
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "okf/index", Severity: lint.Error,
+	ID: "okf/index", Severity: lint.Error, Hides: []string{"history/gate-loosened"},
 	Summary: "An `index.md` has frontmatter that it may not have, or no level-1 heading.",
 	Reason:  "`index.md` is a folder's listing, never a concept. Only the root one has frontmatter, and in OKF 0.2 only `okf_version`.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		if !isReadable(p, "index.md") {
 			return
 		}
 		if p.Front == nil && discover.LacksOpeningFence(p.Text) {
 			p.Report(lint.Finding{
 				Place:   p.At("fence", source.LineAt(p.Text, 0)),
+				Topic:   unreadableTopic(p.Path),
 				Message: "the frontmatter has no opening `---`, so okf_version is not read",
 				Help:    "make `---` the first line",
 			})
@@ -128,7 +142,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{Place: p.At("okf_version", version.Place()), Message: "okf_version is not a version", Help: "write it as in `okf_version: \"0.2\"`"})
 		}
 		requireTitle(p)
-	}),
+	},
 })
 
 func isReadable(p *lint.FilePass, name string) bool {
@@ -141,14 +155,19 @@ func requireTitle(p *lint.FilePass) {
 			return
 		}
 	}
-	p.Report(lint.Finding{Place: p.At("title", source.LineAt(p.Text, p.BodyStart)), Message: source.Base(p.Path) + " has no level-1 heading", Help: "start its body with a `# Heading`"})
+	p.Report(lint.Finding{
+		Place:   p.At("title", source.LineAt(p.Text, p.BodyStart)),
+		Topic:   unreadableTopic(p.Path),
+		Message: source.Base(p.Path) + " has no level-1 heading",
+		Help:    "start its body with a `# Heading`",
+	})
 }
 
 var _ = register(lint.Rule{
 	ID: "okf/log", Severity: lint.Error,
 	Summary: "A `log.md` has no title, a level-2 heading that is not a date, dates out of order, or frontmatter where that is refused.",
 	Reason:  "`log.md` is a list of entries under `## YYYY-MM-DD` headings, newest first. Wisk and OKF 0.3 refuse frontmatter in it.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		if !isReadable(p, "log.md") {
 			return
 		}
@@ -174,14 +193,14 @@ var _ = register(lint.Rule{
 			}
 			previous = heading.Text
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "okf/limit", Severity: lint.Error,
+	ID: "okf/limit", Severity: lint.Error, Hides: followFromUnreadable,
 	Summary: "A document is past one of the stated limits.",
 	Reason:  "It is refused at once, so that one file cannot stall the check. docs/limits.md lists the limits.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		problem := p.Problem
 		if problem == nil || problem.Kind == document.Absent {
 			problem = p.BodyLimit()
@@ -189,5 +208,5 @@ var _ = register(lint.Rule{
 		if problem != nil && problem.Kind == document.OverLimit {
 			p.Report(problemFinding(p.Path, problem))
 		}
-	}),
+	},
 })

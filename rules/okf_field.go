@@ -19,7 +19,7 @@ var _ = register(lint.Rule{
 	Summary: "One of OKF's own fields is malformed, or a cited footnote matches no source and has no definition.",
 	Reason: "Readers derive trust and freshness from `sources`, `generated`, `verified`, `stale_after`, `status`, `tags` and an Attested Computation's contract. " +
 		"A malformed one is silently ignored.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		if p.Type == "" {
 			return
 		}
@@ -33,7 +33,7 @@ var _ = register(lint.Rule{
 			c.computation()
 		}
 		c.footnotes()
-	}),
+	},
 })
 
 type fieldChecker struct{ *lint.FilePass }
@@ -203,15 +203,15 @@ var _ = register(lint.Rule{
 	ID: "okf/stale", Severity: lint.Note,
 	Summary: "`stale_after` has passed.",
 	Reason:  "Its author said that the content cannot be trusted after that time. `SOURCE_DATE_EPOCH` sets the clock.",
-	Check: lint.OnBundle(func(p *lint.BundlePass) {
+	OnBundle: func(p *lint.BundlePass) {
 		for _, r := range p.WithBodyFacts() {
 			text := r.Text(bundle.FactStaleAfter)
 			if text == "" {
 				continue
 			}
-			if limit, valid := schema.ParseOKFTime(text); valid && !p.Now.Before(limit) {
+			if limit, valid := schema.ParseOKFTime(text); valid && !p.Clock.Now().Before(limit) {
 				p.Report(lint.Finding{Place: lint.At(r, "stale_after"), Value: text, Message: "the document has been stale since " + text, Help: "check its content and move stale_after, or deprecate it"})
 			}
 		}
-	}),
+	},
 })

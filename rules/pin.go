@@ -14,8 +14,8 @@ import (
 const restorePin = "restore the pin as Wisk wrote it (`git log -p` on this file shows it); do not recompute it"
 
 // onUnsoundPins runs a check on each run whose pin is there and does not hold together.
-func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (key, message string)) lint.Check {
-	return lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (key, message string)) func(*lint.BundlePass) {
+	return onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if !run.Pin.Present || run.Pin.Sound {
 			return
 		}
@@ -27,10 +27,10 @@ func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (key, message str
 }
 
 var _ = register(lint.Rule{
-	ID: "pin/incomplete", Severity: lint.Error, Hides: []string{"pin/*"},
+	ID: "pin/incomplete", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*"},
 	Summary: "A run has some, but not all, of `run_spec_version`, `run_spec_digest` and `run_spec_snapshot`.",
 	Reason:  "Wisk writes all three at once. Without the snapshot it treats the run as unpinned, and holds it to whatever the RunSpec says today.",
-	Check: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
 		absent := slices.DeleteFunc(slices.Clone(pinFields), func(key string) bool {
 			return run.Text(key) != "" || key == bundle.PinSnapshot && run.Malformed(key) || key == bundle.PinVersion && pin.Spec != nil && pin.Spec.Fault == "" && pin.Spec.Version == ""
 		})
@@ -42,10 +42,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "pin/digest", Severity: lint.Error, Hides: []string{"pin/snapshot", "pin/version", "pin/identity"},
+	ID: "pin/digest", Severity: lint.Error, Guarded: true, Hides: []string{"pin/snapshot", "pin/version", "pin/identity"},
 	Summary: "`run_spec_digest` is not the SHA-256 of the stored snapshot.",
 	Reason:  "The contract that the run is held to was edited after Wisk pinned it.",
-	Check: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
 		if pin.Spec == nil || pin.Digest == "" || pin.Digest == pin.Spec.Digest {
 			return "", ""
 		}
@@ -54,10 +54,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "pin/snapshot", Severity: lint.Error, Hides: []string{"pin/version", "pin/identity"},
+	ID: "pin/snapshot", Severity: lint.Error, Guarded: true, Hides: []string{"pin/version", "pin/identity"},
 	Summary: "The snapshot is not a JSON object, or one of its lists is not a list.",
 	Reason:  "Wisk cannot read a contract from it, so the run can never pass `wisk check`.",
-	Check: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
 		switch {
 		case pin.Spec == nil && run.Malformed(bundle.PinSnapshot):
 			return bundle.PinSnapshot, "the snapshot is not stored as one string of JSON"
@@ -69,10 +69,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "pin/version", Severity: lint.Error, Hides: []string{"pin/identity"},
+	ID: "pin/version", Severity: lint.Error, Guarded: true, Hides: []string{"pin/identity"},
 	Summary: "`run_spec_version` differs from the snapshot's `version`.",
 	Reason:  "The run claims another version of its contract than the one that it holds.",
-	Check: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
 		if pin.Spec == nil || pin.Spec.Fault != "" || pin.Version == pin.Spec.Version {
 			return "", ""
 		}
@@ -81,10 +81,10 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "pin/identity", Severity: lint.Error, Hides: []string{"ref/unknown-managed"},
+	ID: "pin/identity", Severity: lint.Error, Guarded: true, Hides: []string{"ref/unknown-managed"},
 	Summary: "`run_spec` differs from the snapshot's `id`.",
 	Reason:  "The run names one contract and holds another.",
-	Check: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
 		if pin.Spec == nil || pin.Spec.IsOf(run.Record) {
 			return "", ""
 		}
@@ -115,11 +115,11 @@ func eachPinnedSpec(b *bundle.Bundle, visit func(spec *bundle.Record, pin *bundl
 }
 
 var _ = register(lint.Rule{
-	ID: "pin/drift", Severity: lint.Error,
+	ID: "pin/drift", Severity: lint.Error, Guarded: true,
 	Summary: "The snapshot asks for less than the RunSpec of that id and version, or its version is above the tracked RunSpec's.",
 	Reason: "Either the pin was forged along with its digest, which `wisk check` cannot see, or the RunSpec was tightened without a new version. " +
 		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have moved on.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
 			always, ifAdded := drift(p.Bundle, spec, pin, false), sync.OnceValue(func() string { return drift(p.Bundle, spec, pin, true) })
 			parent, _ := p.Parent(spec)
@@ -142,7 +142,7 @@ var _ = register(lint.Rule{
 				p.Report(finding)
 			}
 		})
-	}),
+	},
 })
 
 // drift says how a pin is weaker than its RunSpec; "" if some known release of that version agrees with it.

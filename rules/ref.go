@@ -107,7 +107,7 @@ func mayBeNewlyManaged(b *bundle.Bundle, ref bundle.Reference) bool {
 func unresolvedFinding(b *bundle.Bundle, ref *faultyRef) lint.Finding {
 	wanted := lint.Choices(ref.To)
 	finding := ref.finding(fmt.Sprintf("%s names %s, but no %s has that id", ref.Key, quote(ref.Text), wanted), "correct the id, or restore the record")
-	finding.Group = b.Root + " " + wanted + " " + ref.Text
+	finding.Topic = lint.Topic{Path: b.Root, Name: wanted + " " + ref.Text}
 	if other, _ := b.Find(ref.From, ref.Text); other != nil && !slices.Contains(ref.To, other.Type) {
 		finding.Message, finding.Help = fmt.Sprintf("%s names %s, whose type is %s, not %s", ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted), "give the id of a "+wanted
 	} else if other != nil {
@@ -149,33 +149,33 @@ func withFileName(b *bundle.Bundle, ref *faultyRef) *bundle.Record {
 }
 
 var _ = register(lint.Rule{
-	ID: "ref/duplicate-id", Severity: lint.Error,
+	ID: "ref/duplicate-id", Severity: lint.Error, MarksField: true,
 	Summary: "Two records of one type have the same id.",
 	Reason:  "Wisk silently takes the first in path order, so the other can never be referred to.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		for later, first := range p.Duplicates() {
 			p.Report(lint.Finding{
 				Place: lint.At(later, "id"), Message: fmt.Sprintf("another %s has the id %s", lint.Shorten(later.Type), quote(later.ID)), Help: "give one of them another id, or delete the copy",
 				Related: []lint.Related{{Place: lint.At(first, "id"), Message: "the one that Wisk uses"}},
 			})
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/unresolved", Severity: lint.Error,
+	ID: "ref/unresolved", Severity: lint.Error, Folds: true, MarksField: true,
 	Summary: "A reference names no record, or one of the wrong type.",
 	Reason:  "Wisk stores most references unchecked, and stops with an error at the others. A missing record is reported once, with its other referrers as related places.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) { p.Report(unresolvedFinding(p.Bundle, ref)) }, faultUnresolved)
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/unknown-managed", Severity: lint.Warning,
+	ID: "ref/unknown-managed", Severity: lint.Warning, Folds: true, MarksField: true,
 	Summary: "A pinned run or a Handoff names a RunSpec, a version of one, or a SessionType that is neither tracked nor in the catalogue of managed records.",
 	Reason:  "A clone lacks the files that `wisk init` installs, and a newer Wisk may have added this one. With those files installed, an unknown id is `ref/unresolved`.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		const help = "if a newer Wisk installs it, run `wisk init` or upgrade wisk-lint; otherwise correct it"
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := unresolvedFinding(p.Bundle, ref)
@@ -189,34 +189,34 @@ var _ = register(lint.Rule{
 			}
 			for _, run := range runs {
 				p.Report(lint.Finding{
-					Place: lint.At(run.Record, bundle.PinVersion), Value: pin.Version, Group: p.Root + spec.ID + pin.Version, Help: help,
+					Place: lint.At(run.Record, bundle.PinVersion), Value: pin.Version, Topic: lint.Topic{Path: p.Root, Name: spec.ID + " " + pin.Version}, Help: help,
 					Message: fmt.Sprintf("no known Wisk has version %s of %s, so this pin cannot be compared with it", quote(pin.Version), quote(spec.ID)),
 				})
 			}
 		})
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/not-canonical", Severity: lint.Error,
+	ID: "ref/not-canonical", Severity: lint.Error, MarksField: true,
 	Summary: "`run`, or a Handoff's `created_by_run`, `goals` or `target_session_type`, gives a path, a link or a bare slug in place of the id.",
 	Reason:  "Wisk matches these fields by exact id, so it does not see that the records belong together.",
 	Fix:     "Writes the id.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := ref.finding(fmt.Sprintf("%s is %s, but Wisk matches it only by exact id", ref.Key, quote(ref.Text)), "write "+quote(ref.Target.ID))
 			finding.Fix = ref.replaceWith(ref.Target.ID)
 			p.Report(finding)
 		}, faultNotCanonical)
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/shorthand", Severity: lint.Warning,
+	ID: "ref/shorthand", Severity: lint.Warning, MarksField: true,
 	Summary: "A reference is a bare slug, or several ids joined by commas; or a component's `evidence` is prose.",
 	Reason:  "Wisk stores what it is given. A reader can guess what is meant, but no tool can follow it.",
 	Fix:     "Writes the full id, and splits a joined item of a list.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			var finding lint.Finding
 			switch ref.fault {
@@ -233,7 +233,7 @@ var _ = register(lint.Rule{
 			}
 			p.Report(finding)
 		}, faultSlug, faultJoined, faultProse)
-	}),
+	},
 })
 
 func (r *faultyRef) split(doc *document.Document) []source.Edit {

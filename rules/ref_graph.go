@@ -12,10 +12,10 @@ import (
 )
 
 var _ = register(lint.Rule{
-	ID: "ref/cross-run", Severity: lint.Error,
+	ID: "ref/cross-run", Severity: lint.Error, MarksField: true,
 	Summary: "A component cites a goal, evidence or check of another run.",
 	Reason:  "A run would then take credit for what it did not do. The goals of a Handoff that the run resumed or continued are its own to cite.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		for _, ref := range p.CrossRun() {
 			run, other := p.RunOf(ref.From), p.RunOf(ref.Target)
 			if run == nil || other == nil || run == other || !slices.Contains([]string{bundle.RunGoal, bundle.RunEvidence, bundle.RunCheck}, ref.Target.Type) || tookOver(p.Bundle, run, other, ref.Target) {
@@ -28,7 +28,7 @@ var _ = register(lint.Rule{
 				Related: []lint.Related{{Place: lint.At(ref.Target, "run"), Message: "it belongs to that run"}},
 			})
 		}
-	}),
+	},
 })
 
 func tookOver(b *bundle.Bundle, run, from *bundle.Run, goal *bundle.Record) bool {
@@ -45,11 +45,11 @@ func tookOver(b *bundle.Bundle, run, from *bundle.Run, goal *bundle.Record) bool
 }
 
 var _ = register(lint.Rule{
-	ID: "ref/run-list", Severity: lint.Warning,
+	ID: "ref/run-list", Severity: lint.Warning, MarksField: true,
 	Summary: "A run that Wisk 0.3 closed does not list one of its components.",
 	Reason:  "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
 	Fix:     "Adds the id to the list.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		lists := []string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}
 		if !run.Has("finished_at") && slices.ContainsFunc(lists, run.Has) {
 			for _, key := range lists {
@@ -110,7 +110,7 @@ func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
 	}
 	for _, part := range parts {
 		p.Report(lint.Finding{
-			Place: lint.At(run.Record, key), Value: part.ID, Topic: part.Path, Fix: addAll,
+			Place: lint.At(run.Record, key), Value: part.ID, Topic: lint.Topic{Path: part.Path}, Fix: addAll,
 			Message: fmt.Sprintf("%s omits the run's %s %s", key, part.Type, quote(part.Name())), Help: "add " + quote(part.ID),
 			Related: []lint.Related{{Place: lint.At(part, "run"), Message: "it names this run"}},
 		})
@@ -118,10 +118,10 @@ func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
 }
 
 var _ = register(lint.Rule{
-	ID: "ref/cycle", Severity: lint.Error,
+	ID: "ref/cycle", Severity: lint.Error, MarksField: true,
 	Summary: "`parent_spec` or `extends` leads back to where it started.",
 	Reason:  "Wisk refuses to start any run that depends on the loop.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		// walk numbers the start from which each record was first reached, so that every chain is followed once.
 		walk := map[*bundle.Record]int{}
 		for number, start := range slices.Concat(p.OfType(bundle.RunSpec), p.OfType(bundle.SessionType)) {
@@ -134,7 +134,7 @@ var _ = register(lint.Rule{
 				reportCycle(p, chain[slices.Index(chain, r):])
 			}
 		}
-	}),
+	},
 })
 
 func reportCycle(p *lint.BundlePass, cycle []*bundle.Record) {

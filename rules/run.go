@@ -9,9 +9,16 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 )
 
+// onRuns runs a check on each run.
+func onRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePass) {
+	return func(p *lint.BundlePass) {
+		lint.Visit(p.Runs(), func(run *bundle.Run) { check(p, run) })
+	}
+}
+
 // onClosedRuns runs a check on each closed run. An open one may lack anything.
-func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) lint.Check {
-	return lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePass) {
+	return onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if run.Closed {
 			check(p, run)
 		}
@@ -26,10 +33,10 @@ var _ = register(lint.Rule{
 	ID: "run/requirement", Severity: lint.Error, Hides: []string{"goal/none"},
 	Summary: "A closed run has no reading, goal, evidence or check of a kind that its contract requires.",
 	Reason:  "Wisk does not close such a run, so a record was lost or the run was closed by hand. The contract is the pin; for an unpinned run, its RunSpec's own frontmatter.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, missing := range run.Missing(p.Contract(run)) {
 			p.Report(lint.Finding{
-				Place: lint.At(run.Record, "status"), Value: missing.Type + missing.Kind, Topic: run.Path + missing.Type,
+				Place: lint.At(run.Record, "status"), Value: missing.Type + missing.Kind, Topic: lint.Topic{Path: run.Path, Name: missing.Type},
 				Message: fmt.Sprintf("the run is closed without a %s, which %s requires", describeRequirement(missing), quote(run.Text("run_spec"))),
 				Help:    "restore that record; if the work was not done, the run is not closed",
 			})
@@ -41,7 +48,7 @@ var _ = register(lint.Rule{
 	ID: "run/check-failed", Severity: lint.Error,
 	Summary: "In a run that Wisk 0.4 closed, the standing check of a required kind did not pass.",
 	Reason:  "From 0.4 a run closes only on passing checks. The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if !run.Has("finished_at") {
 			return
 		}
@@ -59,7 +66,7 @@ var _ = register(lint.Rule{
 	ID: "run/unverified", Severity: lint.Warning,
 	Summary: "A run that Wisk 0.3 closed reports complete work, though no check of a required kind passed.",
 	Reason:  "Wisk 0.3 asks only that the check exists. Later sessions read the outcome as verified work.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		outcome, contract := run.Outcome(), p.Contract(run)
 		if outcome == nil || contract == nil || outcome.Text("work_status") != "complete" || run.Unsure(bundle.RunCheck) || run.Has("finished_at") {
 			return
@@ -81,7 +88,7 @@ var _ = register(lint.Rule{
 	ID: "run/outcome", Severity: lint.Error,
 	Summary: "A closed run has no outcome, or several; or a run with an outcome is not closed.",
 	Reason:  "Writing the one outcome is what closes a run. Anything else was done by hand or by a merge.",
-	Check: lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		outcomes := slices.Collect(run.Parts(bundle.RunOutcome))
 		finding := lint.Finding{Place: lint.At(run.Record, "status")}
 		switch {
@@ -105,7 +112,7 @@ var _ = register(lint.Rule{
 	ID: "run/result-state", Severity: lint.Error,
 	Summary: "An outcome's `result_state` is not one that the run's contract allows.",
 	Reason:  "Wisk does not check this when it closes the run, and `wisk check` then fails on that run for good.",
-	Check: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		outcome, contract := run.Outcome(), p.Contract(run)
 		if outcome == nil || contract == nil {
 			return
@@ -123,7 +130,7 @@ var _ = register(lint.Rule{
 	ID: "run/time-order", Severity: lint.Warning,
 	Summary: "A run finished before it started; or a Handoff was archived, or its continuing run had finished, before it was created.",
 	Reason:  "One of the times, or the run that is named, is wrong.",
-	Check: lint.OnWisk(func(p *lint.BundlePass) {
+	OnWisk: func(p *lint.BundlePass) {
 		report := func(r *bundle.Record, key, what string, earlier, later time.Time) {
 			p.Report(lint.Finding{
 				Place: lint.At(r, key), Value: r.Text(key), Help: "correct whichever value is wrong",
@@ -145,7 +152,7 @@ var _ = register(lint.Rule{
 				}
 			}
 		}
-	}),
+	},
 })
 
 // longAgo returns how long before the bundle's newest run something began, if that is long enough to remark on.
@@ -159,7 +166,7 @@ var _ = register(lint.Rule{
 	ID: "run/abandoned", Severity: lint.Note,
 	Summary: "A run is still open, and 14 days older than the bundle's newest run.",
 	Reason:  "Nobody is likely to finish it, and `wisk start` may resume it in place of new work.",
-	Check: lint.OnRun(func(p *lint.BundlePass, run *bundle.Run) {
+	OnWisk: onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
 			p.Report(lint.Finding{
 				Place: lint.At(run.Record, "status"), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),

@@ -39,18 +39,18 @@ func renameFix(p *lint.FilePass, field *document.Value, key string) func(*docume
 }
 
 var _ = register(lint.Rule{
-	ID: "schema/required", Severity: lint.Error, Hides: []string{"schema/misspelled-field"},
+	ID: "schema/required", Severity: lint.Error, MarksField: true, Hides: []string{"schema/misspelled-field"},
 	Summary: "A field that the record's Wisk type requires is missing or blank.",
 	Reason: "Wisk validates no field when it reads, so the gap surfaces much later. Some fields are required only in a state, such as an archived Handoff's `resolution`. " +
 		"Inherited fields count as present. `wisk-lint schema TYPE` prints a type's fields.",
 	Fix: "Renames a key that is a near miss of the missing one.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		for _, violation := range p.Violations {
 			key := violation.Missing
 			if key == "" {
 				continue
 			}
-			finding := lint.Finding{Place: p.At(key, p.TypeLine()), Topic: p.Path + " " + key, Message: fmt.Sprintf("%s has no %s", p.Type, key), Help: "add `" + key + "`"}
+			finding := lint.Finding{Place: p.At(key, p.TypeLine()), Topic: lint.Topic{Path: p.Path, Name: key}, Message: fmt.Sprintf("%s has no %s", p.Type, key), Help: "add `" + key + "`"}
 			if blank := p.Front.Get(key); blank != nil {
 				finding.Place, finding.Message, finding.Help = p.At(key, blank.Place()), fmt.Sprintf("%s has a blank %s", p.Type, key), "fill it in"
 			}
@@ -66,15 +66,15 @@ var _ = register(lint.Rule{
 			}
 			p.Report(finding)
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "schema/value", Severity: lint.Error,
+	ID: "schema/value", Severity: lint.Error, MarksField: true,
 	Summary: "A field has the wrong shape, is outside its choices, or is not a real timestamp, integer, boolean or digest.",
 	Reason:  "Wisk compares values as exact text: `passed` is not `pass`. It reads a lone string in place of a list letter by letter, and crashes on null.",
 	Fix:     "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		for _, violation := range p.Violations {
 			if violation.Missing != "" || violation.Path[0] == bundle.PinSnapshot { // which pin/snapshot reports
 				continue
@@ -103,7 +103,7 @@ var _ = register(lint.Rule{
 			}
 			p.Report(finding)
 		}
-	}),
+	},
 })
 
 // isOneItem reports whether text in place of a list is plainly not meant as several items. Joined ids are split next.
@@ -134,25 +134,25 @@ func obviousChoice(text string, choices []string) (string, bool) {
 }
 
 var _ = register(lint.Rule{
-	ID: "schema/misspelled-field", Severity: lint.Warning,
+	ID: "schema/misspelled-field", Severity: lint.Warning, MarksField: true,
 	Summary: "An unknown key is a near miss of a known one that the record lacks.",
 	Reason:  "Unknown keys are legal, so nothing else says that Wisk never sees the value.",
 	Fix:     "Renames the key.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		for key, field := range p.Misspellings() {
 			p.Report(lint.Finding{
-				Place: p.At(key, field.KeySpan), Value: field.Key, Topic: p.Path + " " + key, Fix: renameFix(p, field, key),
+				Place: p.At(key, field.KeySpan), Value: field.Key, Topic: lint.Topic{Path: p.Path, Name: key}, Fix: renameFix(p, field, key),
 				Message: fmt.Sprintf("%s has no field %s, so Wisk ignores it", p.Type, quote(field.Key)), Help: fmt.Sprintf("rename it to %q", key),
 			})
 		}
-	}),
+	},
 })
 
 var _ = register(lint.Rule{
-	ID: "schema/unknown-type", Severity: lint.Error,
+	ID: "schema/unknown-type", Severity: lint.Error, MarksField: true,
 	Summary: "In a Wisk bundle, `type` is a near miss of a Wisk type; or `specs/` is tracked and has no document for it.",
 	Reason:  "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
-	Check: lint.OnFile(func(p *lint.FilePass) {
+	OnFile: func(p *lint.FilePass) {
 		meant, mistyped := p.IntendedType()
 		needsSpec := p.Type != "" && (p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs && p.Definition == nil) && !p.Declared.HasSpec(p.Type)
 		if !mistyped && !needsSpec {
@@ -169,5 +169,5 @@ var _ = register(lint.Rule{
 			}
 		}
 		p.Report(finding)
-	}),
+	},
 })

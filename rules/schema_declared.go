@@ -12,50 +12,48 @@ import (
 )
 
 var _ = register(lint.Rule{
-	ID: "schema/declared", Severity: lint.Error,
+	ID: "schema/declared", Severity: lint.Error, Folds: true, MarksField: true,
 	Summary: "A record breaks what your team declared for its type: a JSON Schema in the config, the required fields of its spec document, or the columns of its `.schema.sql`.",
 	Reason: "Wisk's own types have built-in schemas; this holds yours to the same standard. " +
 		"SQL is read and never run, and a statement that is not understood is one note. " +
 		"A spec document or SQL file that cannot be read is an error, since its declarations would not apply.",
-	Check: lint.Both(
-		lint.OnFile(func(p *lint.FilePass) {
-			if p.Type == "" {
-				return
+	OnFile: func(p *lint.FilePass) {
+		if p.Type == "" {
+			return
+		}
+		for _, breach := range p.Declared.Check(p.Type, p.Definition != nil, p.Front) {
+			if breach.Unchecked != nil {
+				p.Report(uncheckedRecord(p, breach))
+				continue
 			}
-			for _, breach := range p.Declared.Check(p.Type, p.Definition != nil, p.Front) {
-				if breach.Unchecked != nil {
-					p.Report(uncheckedRecord(p, breach))
-					continue
-				}
-				if slices.ContainsFunc(p.Violations, func(v schema.Violation) bool { return v.Field() == breach.Field() }) {
-					continue // the built-in schema has said so
-				}
-				name, span := breach.Field(), breach.Value.Place()
-				if breach.Value == p.Front {
-					span = p.TypeLine()
-				}
-				finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, or its declaration in " + breach.DeclaredIn}
-				switch {
-				case breach.Missing != "":
-					finding.Message = fmt.Sprintf("%s has no %s", lint.Shorten(p.Type), name)
-				case name == "":
-					finding.Value, finding.Message = breach.Location, "the record breaks its schema: "+lint.Shorten(breach.Message)
-				default:
-					finding.Value, finding.Message = breach.Value.Canonical(), fmt.Sprintf("%s is %s: %s", name, describe(breach.Value), lint.Shorten(breach.Message))
-				}
-				p.Report(finding)
+			if slices.ContainsFunc(p.Violations, func(v schema.Violation) bool { return v.Field() == breach.Field() }) {
+				continue // the built-in schema has said so
 			}
-		}),
-		lint.OnBundle(func(p *lint.BundlePass) {
-			reportUnreadableDeclarations(p)
-			for path, unread := range p.Declared.Unread {
-				p.Report(lint.Finding{
-					Place: lint.AtSpan(path, "", unread.Span), Value: unread.Message, AtMost: lint.Note,
-					Message: "part of this file is not checked against: " + unread.Message, Help: "declare columns and keys with plain CREATE TABLE statements",
-				})
+			name, span := breach.Field(), breach.Value.Place()
+			if breach.Value == p.Front {
+				span = p.TypeLine()
 			}
-		}),
-	),
+			finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, or its declaration in " + breach.DeclaredIn}
+			switch {
+			case breach.Missing != "":
+				finding.Message = fmt.Sprintf("%s has no %s", lint.Shorten(p.Type), name)
+			case name == "":
+				finding.Value, finding.Message = breach.Location, "the record breaks its schema: "+lint.Shorten(breach.Message)
+			default:
+				finding.Value, finding.Message = breach.Value.Canonical(), fmt.Sprintf("%s is %s: %s", name, describe(breach.Value), lint.Shorten(breach.Message))
+			}
+			p.Report(finding)
+		}
+	},
+	OnBundle: func(p *lint.BundlePass) {
+		reportUnreadableDeclarations(p)
+		for path, unread := range p.Declared.Unread {
+			p.Report(lint.Finding{
+				Place: lint.AtSpan(path, "", unread.Span), Value: unread.Message, AtMost: lint.Note,
+				Message: "part of this file is not checked against: " + unread.Message, Help: "declare columns and keys with plain CREATE TABLE statements",
+			})
+		}
+	},
 })
 
 func uncheckedRecord(p *lint.FilePass, breach schema.Breach) lint.Finding {
@@ -75,8 +73,6 @@ func reportUnreadableDeclarations(p *lint.BundlePass) {
 		finding.Message = "the declarations in this file cannot be read: " + finding.Message
 		finding.Value = "unreadable"
 		finding.Fix = nil // --fix changes only the documents of a bundle
-		// Several bundles may share the file, and inside one, okf/frontmatter says the same.
-		finding.Group, finding.Fallback = file.Path, true
 		p.Report(finding)
 	}
 }
@@ -92,10 +88,10 @@ func slugsInUse(b *bundle.Bundle) map[string]bool {
 }
 
 var _ = register(lint.Rule{
-	ID: "schema/key", Severity: lint.Error,
+	ID: "schema/key", Severity: lint.Error, MarksField: true,
 	Summary: "A `PRIMARY KEY`, `UNIQUE` or `REFERENCES` in the bundle's `okf.schema.sql` is broken.",
 	Reason:  "Each table is a type and each column a field. A missing value breaks only a primary key. In a Wisk bundle `\"\"` is a value, as it is in SQL; elsewhere it is missing.",
-	Check: lint.OnBundle(func(p *lint.BundlePass) {
+	OnBundle: func(p *lint.BundlePass) {
 		for recordType, columns := range p.Declared.KeyColumns {
 			checkKeyShapes(p, recordType, columns)
 		}
@@ -108,7 +104,7 @@ var _ = register(lint.Rule{
 				}
 			}
 		}
-	}),
+	},
 })
 
 func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {

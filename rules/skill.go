@@ -32,7 +32,7 @@ func (d skillDocument) at(key string) lint.Place {
 }
 
 // onSkills runs a check on each SKILL.md whose frontmatter can be read.
-func onSkills(check func(skillPass, skillDocument)) lint.Check {
+func onSkills(check func(skillPass, skillDocument)) func(*lint.RepositoryPass) {
 	return onSkillPackages(func(p skillPass, s *skillPackage) {
 		if doc := s.doc(); doc != nil && doc.Problem == nil {
 			check(p, skillDocument{doc, s.path(discover.SkillFile)})
@@ -71,7 +71,7 @@ var _ = register(lint.Rule{
 	Summary: "A `SKILL.md` has no valid frontmatter, no description, or a malformed name.",
 	Reason: "An agent picks a skill by its name and description, and does not load one whose frontmatter it cannot read. " +
 		"A name has up to 64 lower-case letters, digits and single hyphens. Unknown keys are fine.",
-	Check: onSkillPackages(func(p skillPass, s *skillPackage) {
+	OnRepository: onSkillPackages(func(p skillPass, s *skillPackage) {
 		d := skillDocument{s.doc(), s.path(discover.SkillFile)}
 		if d.Document == nil {
 			return
@@ -106,19 +106,18 @@ func unreadableSkill(d skillDocument) lint.Finding {
 	if d.Problem.Kind == document.Absent {
 		finding.Help = "start it with a `---` line, `name: ...`, `description: ...` and another `---` line"
 	}
-	// In a bundle, okf/frontmatter says the same, and may have a fix.
-	finding.Fallback = true
+	finding.Topic = unreadableTopic(d.path)
 	return finding
 }
 
 // skillNameTopic lets forge/package speak for skill/name.
-func skillNameTopic(path string) string { return "name of " + path }
+func skillNameTopic(path string) lint.Topic { return lint.Topic{Path: path, Name: "name"} }
 
 var _ = register(lint.Rule{
 	ID: "skill/name", Severity: lint.Warning,
 	Summary: "A skill's name is missing, or differs from its folder.",
 	Reason:  "The Agent Skills specification requires both to be the same. Some agents go by the folder and others by the field, so the skill has two names.",
-	Check: onSkills(func(p skillPass, d skillDocument) {
+	OnRepository: onSkills(func(p skillPass, d skillDocument) {
 		value, folder := d.Front.Get("name"), source.Base(source.Parent(d.path))
 		name := skillName(value.String())
 		finding := lint.Finding{Place: d.at("name"), Value: name, Topic: skillNameTopic(d.path)}
@@ -142,7 +141,7 @@ var _ = register(lint.Rule{
 	ID: "skill/size", Severity: lint.Warning,
 	Summary: "A skill's description is over 1,024 characters, its compatibility over 500, or its body over 500 lines.",
 	Reason:  "Every description is in the agent's context at all times, and the whole body once the skill is used. Some agents cut or refuse a longer description.",
-	Check: onSkills(func(p skillPass, d skillDocument) {
+	OnRepository: onSkills(func(p skillPass, d skillDocument) {
 		for key, most := range map[string]int{"description": 1024, "compatibility": 500} {
 			if length := utf8.RuneCountInString(strings.TrimSpace(d.Front.Get(key).String())); length > most {
 				p.report(lint.Finding{Place: d.at(key), Message: fmt.Sprintf("the %s has %d characters, and the limit is %d", key, length, most), Help: "move the detail into the body"})
@@ -183,7 +182,7 @@ var _ = register(lint.Rule{
 	Summary: "A link of a `SKILL.md` into its `references/`, `scripts/` or `assets/` names no file. Letter case counts.",
 	Reason:  "The skill sends the agent to a part of itself that is not there. Other links, and paths in code, are not checked: they are often examples.",
 	Hides:   []string{"link/broken"},
-	Check: onSkills(func(p skillPass, d skillDocument) {
+	OnRepository: onSkills(func(p skillPass, d skillDocument) {
 		dir, outline := source.Parent(d.path), d.Outline()
 		mayBeBroken := slices.ContainsFunc(outline.Links, func(link string) bool {
 			_, missing := missingSkillFile(p.Files, dir, link)
@@ -195,7 +194,6 @@ var _ = register(lint.Rule{
 		if problem := d.Markdown().OverLimit; problem != nil {
 			finding := problemFinding(d.path, problem)
 			finding.Message = "the links were not checked: " + finding.Message
-			finding.Fallback = true // in a bundle, okf/limit says the same
 			p.report(finding)
 			return
 		}
@@ -218,7 +216,7 @@ var _ = register(lint.Rule{
 			if nearest, found := suggest.Nearest(source.Base(target), names, mostSlips); found {
 				finding.Help = didYouMean(source.Relative(source.Join(source.Parent(target), nearest), dir))
 			}
-			finding.Topic = finding.ValueTopic()
+			finding.Topic = linkTopic(d.path, link.Text)
 			p.report(finding)
 		}
 	}),

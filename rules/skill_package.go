@@ -151,10 +151,15 @@ func (p skillPass) checked(path string) {
 	}
 }
 
-func onSkillFiles(check func(skillPass)) lint.Check {
-	return lint.OnRepository(func(p *lint.RepositoryPass) { check(skillPass{p, skillScopeOf(p)}) })
+func onSkillFiles(check func(skillPass)) func(*lint.RepositoryPass) {
+	return func(p *lint.RepositoryPass) { check(skillPass{p, skillScopeOf(p)}) }
 }
 
-func onSkillPackages(check func(skillPass, *skillPackage)) lint.Check {
-	return onSkillFiles(func(p skillPass) { parallel.Each(len(p.packages), func(i int) { check(p, p.packages[i]) }) })
+func onSkillPackages(check func(skillPass, *skillPackage)) func(*lint.RepositoryPass) {
+	return onSkillFiles(func(p skillPass) {
+		parallel.Each(len(p.packages), func(i int) {
+			defer lint.Blame(p.packages[i].path(discover.SkillFile))
+			check(p, p.packages[i])
+		})
+	})
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // onWorkflow runs a check on each workflow that runs wisk-lint.
-func onWorkflow(check func(*lint.RepositoryPass, *workflow.File)) lint.OnRepository {
+func onWorkflow(check func(*lint.RepositoryPass, *workflow.File)) func(*lint.RepositoryPass) {
 	type key struct{}
 	return func(p *lint.RepositoryPass) {
 		for _, f := range lint.Share(p, key{}, func() []*workflow.File { return workflow.Find(p.Files, p.Paths) }) {
@@ -33,7 +33,7 @@ var _ = register(lint.Rule{
 	Summary: "actionlint reports on a workflow that runs wisk-lint.",
 	Reason: "GitHub does not start a workflow that it cannot read, so the check stops without ever failing. `.github/actionlint.yaml` is honoured. " +
 		"An unknown runner label may be one of your own, and is only a warning unless it is a near miss of a `-latest` label.",
-	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
+	OnRepository: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
 		if f.Problem != nil { // this also keeps aliases that expand without bound from actionlint
 			p.Report(lint.Finding{Place: lint.AtSpan(f.Path, "", f.Problem.Span), Value: "yaml", Message: f.Problem.Message, Help: f.Problem.Help})
 			return
@@ -96,7 +96,7 @@ var _ = register(lint.Rule{
 	ID: "workflow/input", Severity: lint.Error,
 	Summary: "A step passes the wisk-lint action an input that it lacks, or a value that the input does not take.",
 	Reason:  "GitHub runs the step all the same, with the default in place of what was meant.",
-	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
+	OnRepository: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
 		seen := map[source.Span]bool{}
 		for _, call := range f.Calls {
 			for _, input := range workflow.Fields(call.Step.Get("with")) {

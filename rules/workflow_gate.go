@@ -16,7 +16,7 @@ var _ = register(lint.Rule{
 	Summary: "A workflow's wisk-lint check cannot fail or does not run: `continue-on-error`, `|| true` or `fail-on: never`; a `paths` filter that misses a bundle; " +
 		"a SARIF upload without `security-events: write`; `--base` or `--commit` after a depth-1 checkout; `--staged` with nothing staged.",
 	Reason: "A green check that has looked at nothing is worse than none. A step that only reports is fine if another one of the workflow can fail, or if a later one reads its result.",
-	Check: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
+	OnRepository: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
 		g := &gate{RepositoryPass: p, file: f, reported: map[gateFault]bool{}}
 		checks := slices.DeleteFunc(slices.Clone(f.Calls), func(call workflow.Call) bool { return !isCheck(call.Command) })
 		// Each call is judged by its whole job, so without a bound the time would be quadratic.

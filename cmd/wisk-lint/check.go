@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,20 +10,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wisk-lint/wisk-lint/lint"
-	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/report"
-	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/session"
 )
 
-// checkCommand is what the root command, hook and ci share: everything but the choice of sides.
+// checkCommand is what the root command, hook and ci share: everything but the mode.
 type checkCommand struct {
-	mode           mode
 	all, fix, diff bool
 	formats        []string
 	failOn         string
 	maxWarnings    int
-	// notices are shown with the result. The function that picks the sides may add some.
-	notices []string
+	// isHook lets a repository without knowledge pass.
+	isHook bool
 }
 
 const never = "never"
@@ -40,88 +39,84 @@ func (c *checkCommand) addFlags(command *cobra.Command) {
 	flags.IntVar(&c.maxWarnings, "max-warnings", -1, "fail if there are more than `N` warnings")
 	flags.Lookup("max-warnings").DefValue = "0" // keeps "(default -1)" out of the help
 	for name, choices := range map[string][]string{"format": formatNames(), "fail-on": failOnChoices} {
-		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // both are defined above
+		complete := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+		_ = command.RegisterFlagCompletionFunc(name, complete) // both are defined above
 	}
+}
+
+// checked is the result of a check, which may be that nothing could be checked, and the session that gave it.
+type checked struct {
+	*lint.Result
+	// session is nil if none could be opened.
+	session *session.Session
 }
 
 // run checks and reports. Its error is the exit status.
-func (c *checkCommand) run(paths []string, pick func(*workspace) (*source.Sides, error)) error {
-	result, err := c.checkAndReport(paths, pick)
+func (c *checkCommand) run(ctx context.Context, paths []string, mode session.Mode) error {
+	result, err := c.checkAndReport(ctx, paths, mode)
 	if err != nil {
 		return err
 	}
-	if result.ExitCode != lint.ExitPassed {
-		return exitStatus(result.ExitCode)
-	}
-	return nil
+	return exitStatus(result.ExitCode)
 }
 
-// checkAndReport returns the result that it reported, which may be that nothing could be checked.
-// Its error is one that no format has shown.
-func (c *checkCommand) checkAndReport(paths []string, pick func(*workspace) (*source.Sides, error)) (*lint.Result, error) {
+// checkAndReport returns what it reported. Its error is one that no format has shown.
+func (c *checkCommand) checkAndReport(ctx context.Context, paths []string, mode session.Mode) (checked, error) {
 	outputs, err := parseOutputs(c.formats)
-	var w *workspace
-	if err == nil {
-		w, err = openWorkspace(paths)
-	}
-	var result *lint.Result
-	if err == nil {
-		defer w.close()
-		result, err = c.check(w, outputs, pick)
-	}
 	if err != nil {
-		return reportError(outputs, rootOf(w), err), nil
+		return checked{Result: reportError(outputs, "", err)}, nil
+	}
+	s, err := openSession(paths)
+	if err != nil {
+		return checked{Result: reportError(outputs, "", err)}, nil
+	}
+	defer s.Close()
+	result, err := c.check(ctx, s, mode, outputs)
+	if err != nil {
+		return checked{reportError(outputs, s.Root(), err), s}, nil
+	}
+	if c.fails(result) {
+		result.ExitCode = lint.ExitFailed
 	}
 	if c.diff {
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.file == "" })
 		fmt.Fprintln(os.Stderr, report.Summary(result))
 	}
-	return result, writeOutputs(outputs, result, w)
+	return checked{result, s}, writeOutputs(outputs, result, s)
 }
 
-func (c *checkCommand) check(w *workspace, outputs []output, pick func(*workspace) (*source.Sides, error)) (*lint.Result, error) {
-	switch {
-	case !slices.Contains(failOnChoices, c.failOn):
+func (c *checkCommand) check(
+	ctx context.Context, s *session.Session, mode session.Mode, outputs []output,
+) (*lint.Result, error) {
+	if !slices.Contains(failOnChoices, c.failOn) {
 		return nil, errors.New("--fail-on: " + lint.Unknown("severity", c.failOn, failOnChoices))
-	case c.fix && c.diff:
-		return nil, errors.New("give only one of --fix and --diff")
 	}
-	sides, err := pick(w)
-	if err != nil {
-		return nil, err
-	}
-	request, err := w.request(sides)
-	if err != nil {
-		return nil, err
-	}
-	request.All = c.all
+	request := session.Request{Mode: mode, All: c.all, MayBeEmpty: c.isHook, Progress: &lint.Progress{}}
 	for _, o := range outputs {
-		request.WantWhole, request.WantEvents = request.WantWhole || o.Whole, request.WantEvents || o.Events
+		request.Whole = request.Whole || o.Whole
+		request.Events = request.Events || o.Events
 	}
 	defer showProgress(request.Progress)()
-	var outcome *engine.Outcome
-	if c.fix || c.diff {
-		outcome, err = c.mend(w, request)
-	} else {
-		outcome, err = engine.Run(request)
+	switch {
+	case c.fix && c.diff:
+		return nil, errors.New("give only one of --fix and --diff")
+	case c.fix:
+		return s.Fix(ctx, request)
+	case c.diff:
+		return s.Diff(ctx, request, os.Stdout, isTerminal(os.Stdout))
+	default:
+		return s.Check(ctx, request)
 	}
-	if err != nil {
-		return nil, err
-	}
-	result := &outcome.Result
-	result.Notices = append(c.notices, result.Notices...)
-	result.IsChange = result.IsChange && !c.all
-	if c.fails(result) {
-		result.ExitCode = lint.ExitFailed
-	}
-	return result, nil
 }
 
 func (c *checkCommand) fails(result *lint.Result) bool {
-	if warnings := result.Count(lint.Warning); c.maxWarnings >= 0 && warnings > c.maxWarnings {
-		result.Notices = append(result.Notices, fmt.Sprintf("%s, and --max-warnings allows %d", lint.Count(warnings, "warning"), c.maxWarnings))
+	warnings := result.Count(lint.Warning)
+	if c.maxWarnings >= 0 && warnings > c.maxWarnings {
+		notice := fmt.Sprintf("%s, and --max-warnings allows %d", lint.Count(warnings, "warning"), c.maxWarnings)
+		result.Notices = append(result.Notices, notice)
 		return true
 	}
-	threshold, limited := lint.ParseSeverity(c.failOn)
-	return limited && slices.ContainsFunc(result.Diagnostics, func(d lint.Diagnostic) bool { return d.Severity >= threshold })
+	threshold, hasThreshold := lint.ParseSeverity(c.failOn)
+	reaches := func(d lint.Diagnostic) bool { return d.Severity >= threshold }
+	return hasThreshold && slices.ContainsFunc(result.Diagnostics, reaches)
 }

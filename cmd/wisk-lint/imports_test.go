@@ -12,17 +12,24 @@ import (
 var layers = [][]string{
 	{"assets", "lint/parallel", "lint/safefile", "lint/suggest"},
 	{"lint/source"},
-	{"lint/document", "lint/sql", "gitx"},
+	{"lint/document", "lint/sql", "gitx", "lint/internal/match"},
 	{"lint/schema"},
 	{"lint/bundle"},
-	{"lint", "lint/cache", "lint/linttest"},
-	{"lint/forge", "lint/github", "lint/setup"},
-	{"lint/config", "lint/baseline", "lint/discover", "lint/report"},
-	{"lint/workflow"},
-	{"rules", "lint/engine", "lint/overview"},
-	{"lint/fix"},
+	{"lint", "lint/internal/cache", "lint/linttest"},
+	{"lint/forge", "lint/github"},
+	{"lint/internal/config", "lint/internal/baseline", "lint/discover", "lint/report"},
+	{"lint/workflow", "lint/overview", "lint/internal/load"},
+	{"rules", "lint/internal/analyse", "lint/internal/settle"},
+	{"lint/internal/compare", "lint/internal/locate"},
+	{"lint/internal/engine"},
+	{"lint/internal/fix"},
+	{"lint/session"},
+	{"lint/setup"},
 	{"cmd/wisk-lint"},
 }
+
+// usersOfGit are the packages that may look into a repository. The stages see only snapshots.
+var usersOfGit = []string{"lint/github", "lint/session", "lint/setup"}
 
 // only narrows that for the packages whose whole point is to see little.
 var only = map[string][]string{
@@ -47,8 +54,9 @@ func TestImportsGoOneWay(t *testing.T) {
 			own, isOwn := strings.CutPrefix(imported, module)
 			switch {
 			case strings.Contains(imported, "go-git") && name != "gitx",
-				(own == "gitx" && name != "lint/github" || own == "rules") && name != "cmd/wisk-lint",
-				name == "rules" && slices.Contains([]string{"os", "os/exec", "net/http", "lint/config", "lint/baseline", "lint/report"}, own),
+				own == "gitx" && !slices.Contains(usersOfGit, name),
+				own == "rules" && name != "cmd/wisk-lint",
+				name == "rules" && slices.Contains([]string{"os", "os/exec", "net/http", "lint/report"}, own),
 				isOwn && (layerOf(own) >= layerOf(name) || own == "lint/linttest" || only[name] != nil && !slices.Contains(only[name], own)):
 				t.Errorf("%s must not import %s", name, imported)
 			}

@@ -48,7 +48,8 @@ func register(command func() *cobra.Command) bool {
 }
 
 func newRootCommand() *cobra.Command {
-	check := &checkCommand{}
+	var check checkCommand
+	var m mode
 	root := &cobra.Command{
 		Use:   "wisk-lint [PATH...]",
 		Short: "Check the knowledge that Wisk agents keep in git",
@@ -67,9 +68,15 @@ found something, and 2 if it could not check.`,
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(_ *cobra.Command, paths []string) error { return check.run(paths, check.mode.sides) },
+		RunE: func(command *cobra.Command, paths []string) error {
+			chosen, err := m.chosen()
+			if err != nil {
+				return usageError(command, err)
+			}
+			return check.run(command.Context(), paths, chosen)
+		},
 	}
-	check.mode.addFlags(root.Flags())
+	m.addFlags(root.Flags())
 	check.addFlags(root)
 	root.SetVersionTemplate("wisk-lint {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)

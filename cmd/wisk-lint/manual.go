@@ -71,7 +71,7 @@ var _ = register(func() *cobra.Command {
 	return command
 })
 
-func ruleIDs() []string { return rules.All().Patterns()[:len(rules.All())] }
+func ruleIDs() []string { return rules.All().IDs() }
 
 var _ = register(func() *cobra.Command {
 	return &cobra.Command{

@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/wisk-lint/wisk-lint/gitx"
-	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/session"
 )
 
 // mode is the flags that say what is checked against what.
@@ -35,35 +34,22 @@ func (m *mode) addFlags(flags *pflag.FlagSet) {
 	flags.Var(&m.commit, "commit", "check what this commit caused")
 }
 
-func (m *mode) sides(w *workspace) (*source.Sides, error) {
+// chosen returns the mode that the flags name.
+func (m *mode) chosen() (session.Mode, error) {
 	switch {
 	case m.staged && (m.base.given || m.commit.given) || m.base.given && m.commit.given:
 		return nil, errors.New("give only one of --staged, --base and --commit")
 	case m.head.given && !m.base.given:
 		return nil, errors.New("--head needs --base")
-	case !m.staged && !m.base.given && !m.commit.given:
-		return w.worktree()
+	case m.staged:
+		return session.Staged{}, nil
+	case m.commit.given:
+		return session.Commit{Revision: m.commit.name}, nil
+	case m.head.given:
+		return session.Range{Base: m.base.name, Head: m.head.name}, nil
+	case m.base.given:
+		return session.Branch{Base: m.base.name}, nil
+	default:
+		return session.WorkingTree{}, nil
 	}
-	repository, err := w.git("checking a change")
-	if err != nil {
-		return nil, err
-	}
-	if m.staged {
-		return repository.NextCommit()
-	}
-	var base, head, commit gitx.ID
-	for _, named := range []struct {
-		revision
-		id *gitx.ID
-	}{{m.base, &base}, {m.head, &head}, {m.commit, &commit}} {
-		if named.given {
-			if *named.id, err = repository.Resolve(named.name); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if m.commit.given {
-		return repository.OfCommit(commit)
-	}
-	return repository.Branch(base, head)
 }

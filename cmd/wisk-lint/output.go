@@ -13,9 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wisk-lint/wisk-lint/lint"
-	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/safefile"
+	"github.com/wisk-lint/wisk-lint/lint/session"
 	"github.com/wisk-lint/wisk-lint/rules"
 )
 
@@ -60,14 +60,6 @@ func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// rootOf returns the folder whose symlinks no report is written through; "" if the run failed before it had one.
-func rootOf(w *workspace) string {
-	if w == nil {
-		return ""
-	}
-	return w.root
-}
-
 func (o output) write(result *lint.Result, options report.Options, root string) error {
 	if o.file == "" {
 		options.Color = isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
@@ -81,15 +73,21 @@ func (o output) write(result *lint.Result, options report.Options, root string) 
 }
 
 // writeOutputs writes the files first, so that standard output can still say that one of them failed.
-func writeOutputs(outputs []output, result *lint.Result, w *workspace) error {
-	options := report.Options{Path: w.sharedPath, LocalPath: w.localPath, Version: version, Rules: rules.All(), Explain: rules.Explain}
+func writeOutputs(outputs []output, result *lint.Result, s *session.Session) error {
+	options := report.Options{
+		Path:      s.SharedPath,
+		LocalPath: s.LocalPath,
+		Version:   version,
+		Rules:     rules.All(),
+		Explain:   rules.Explain,
+	}
 	for _, toFile := range []bool{true, false} {
 		for _, o := range outputs {
 			if (o.file != "") != toFile {
 				continue
 			}
-			if err := o.write(result, options, w.root); err != nil && toFile {
-				*result = *reportError(outputs, w.root, fmt.Errorf("cannot write the %s report: %w", o.Name, err))
+			if err := o.write(result, options, s.Root()); err != nil && toFile {
+				*result = *reportError(outputs, s.Root(), fmt.Errorf("cannot write the %s report: %w", o.Name, err))
 				return nil
 			} else if err != nil {
 				return err
@@ -135,7 +133,7 @@ func usageError(command *cobra.Command, err error) error {
 }
 
 // showProgress counts files on a terminal once a run has taken long enough to wonder about. The result ends that.
-func showProgress(progress *engine.Progress) (stop func()) {
+func showProgress(progress *lint.Progress) (stop func()) {
 	if !isTerminal(os.Stderr) {
 		return func() {}
 	}

@@ -1,35 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wisk-lint/wisk-lint/lint/bundle"
-	"github.com/wisk-lint/wisk-lint/lint/engine"
 	"github.com/wisk-lint/wisk-lint/lint/overview"
 	"github.com/wisk-lint/wisk-lint/lint/report"
+	"github.com/wisk-lint/wisk-lint/lint/session"
 )
-
-// withBundles loads the working tree's bundles for a command that shows them in a format.
-func withBundles(paths []string, chosen func() (string, error), show func(*workspace, engine.Request, []*bundle.Bundle, string) error) error {
-	format, err := chosen()
-	if err != nil {
-		return err
-	}
-	return inWorkspace(func(w *workspace) error {
-		request, err := w.worktreeRequest()
-		if err != nil {
-			return err
-		}
-		bundles, err := engine.Bundles(request)
-		if err != nil {
-			return err
-		}
-		return show(w, request, bundles, format)
-	})(nil, paths)
-}
 
 var _ = register(func() *cobra.Command {
 	command := &cobra.Command{
@@ -38,15 +19,22 @@ var _ = register(func() *cobra.Command {
 		Example: "  wisk-lint status\n  wisk-lint status --format json",
 	}
 	chosen := addChoiceFlag(command, "text", "json")
-	command.RunE = func(_ *cobra.Command, paths []string) error {
-		return withBundles(paths, chosen, func(w *workspace, request engine.Request, bundles []*bundle.Bundle, format string) error {
-			status := overview.NewStatus(bundles, request.Now, w.sharedPath)
-			if format == "json" {
-				return report.WriteJSON(os.Stdout, status)
-			}
-			return status.WriteText(os.Stdout)
-		})
-	}
+	command.RunE = inSession(func(ctx context.Context, s *session.Session) error {
+		format, formatErr := chosen()
+		now, timeErr := s.Now()
+		if err := cmp.Or(formatErr, timeErr); err != nil {
+			return err
+		}
+		bundles, err := s.Bundles(ctx)
+		if err != nil {
+			return err
+		}
+		status := overview.NewStatus(bundles, now, s.SharedPath)
+		if format == "json" {
+			return report.WriteJSON(os.Stdout, status)
+		}
+		return status.WriteText(os.Stdout)
+	})
 	return command
 })
 
@@ -61,22 +49,32 @@ var _ = register(func() *cobra.Command {
 		},
 	}
 	chosen := addChoiceFlag(command, "text", "json", "mermaid")
-	command.RunE = func(_ *cobra.Command, arguments []string) error {
-		return withBundles(arguments[1:], chosen, func(w *workspace, _ engine.Request, bundles []*bundle.Bundle, format string) error {
-			file, _ := filepath.Abs(arguments[0]) // a name that is no path here is looked up as an id
-			file, _ = filepath.Rel(w.root, resolved(file))
-			trace, err := overview.NewTrace(bundles, arguments[0], filepath.ToSlash(file), w.sharedPath)
-			switch {
-			case err != nil:
-				return err
-			case format == "json":
-				return report.WriteJSON(os.Stdout, trace)
-			case format == "mermaid":
-				return trace.WriteMermaid(os.Stdout)
-			default:
-				return trace.WriteText(os.Stdout)
-			}
-		})
+	command.RunE = func(command *cobra.Command, arguments []string) error {
+		format, err := chosen()
+		if err != nil {
+			return err
+		}
+		show := func(ctx context.Context, s *session.Session) error { return showTrace(ctx, s, arguments[0], format) }
+		return inSession(show)(command, arguments[1:])
 	}
 	return command
 })
+
+func showTrace(ctx context.Context, s *session.Session, name, format string) error {
+	bundles, err := s.Bundles(ctx)
+	if err != nil {
+		return err
+	}
+	path, _ := s.PathOf(name) // a name that is no path here is looked up as an id
+	trace, err := overview.NewTrace(bundles, name, path, s.SharedPath)
+	switch {
+	case err != nil:
+		return err
+	case format == "json":
+		return report.WriteJSON(os.Stdout, trace)
+	case format == "mermaid":
+		return trace.WriteMermaid(os.Stdout)
+	default:
+		return trace.WriteText(os.Stdout)
+	}
+}

@@ -19,7 +19,7 @@ type Tombstone struct{ Path, Type, ID, CreatedByRun string }
 // Parts are what a Bundle is made from.
 type Parts struct {
 	*Context
-	Files *source.Snapshot
+	Files Tree
 	// Records are the bundle's Markdown files, in the order of source.ComparePaths.
 	Records []*Record
 	// Installed are the managed records that `wisk init` left on disk.
@@ -194,8 +194,8 @@ func (b *Bundle) At(path string) *Record {
 	return b.index().untracked[path]
 }
 
-// Read parses a file of the snapshot again.
-func (b *Bundle) Read(path string) *document.Document { return document.Load(b.Files.ReadPath(path)) }
+// Read parses a Markdown file of the snapshot again.
+func (b *Bundle) Read(path string) *document.Document { return b.Files.Document(path) }
 
 // Document is Read for a file that several rules may ask for: the result is kept.
 func (b *Bundle) Document(path string) *document.Document {

@@ -12,6 +12,9 @@ import (
 // Pair is one record before and after a change. Old is nil for an added record, New for a deleted one.
 type Pair struct{ Old, New *Record }
 
+// IsEdit reports whether the record is on both sides, with different bytes.
+func (p Pair) IsEdit() bool { return p.Old != nil && p.New != nil && p.Old.Hash != p.New.Hash }
+
 // Change is a bundle on both sides of a change.
 type Change struct {
 	Old, New *Bundle

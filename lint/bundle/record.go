@@ -119,6 +119,9 @@ func IsReserved(path string) bool {
 	return name == "index.md" || name == "log.md"
 }
 
+// File returns the record's path.
+func (r *Record) File() string { return r.Path }
+
 // Status returns the record's status field.
 func (r *Record) Status() string { return r.Text("status") }
 

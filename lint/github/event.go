@@ -14,7 +14,7 @@ import (
 
 // Event is the part of an event's payload that names commits. Any field may be missing.
 type Event struct {
-	name, sha string
+	name, sha, ref string
 
 	Ref, Before, After string
 	Forced             bool
@@ -47,8 +47,8 @@ var scopes = map[string]func(*Event, *gitx.Repository, gitx.ID) (Scope, error){
 }
 
 // FindScope reads the event of the running job, and fetches what the clone lacks. repository is nil outside git.
-func FindScope(repository *gitx.Repository) (Scope, error) {
-	e := &Event{name: os.Getenv("GITHUB_EVENT_NAME"), sha: os.Getenv("GITHUB_SHA")}
+func FindScope(repository *gitx.Repository, env source.Env) (Scope, error) {
+	e := &Event{name: env.Get("GITHUB_EVENT_NAME"), sha: env.Get("GITHUB_SHA"), ref: env.Get("GITHUB_REF")}
 	if e.name == "" {
 		return Scope{}, errors.New("GITHUB_EVENT_NAME is not set: `wisk-lint ci` is for GitHub Actions; elsewhere, use `wisk-lint --base REV`")
 	}
@@ -56,7 +56,7 @@ func FindScope(repository *gitx.Repository) (Scope, error) {
 	if scope == nil {
 		return Scope{WhyAll: "a " + e.name + " event names no change"}, nil
 	}
-	if err := e.read(os.Getenv("GITHUB_EVENT_PATH")); err != nil {
+	if err := e.read(env.Get("GITHUB_EVENT_PATH")); err != nil {
 		return Scope{}, fmt.Errorf("cannot read the payload of the %s event from GITHUB_EVENT_PATH: %w", e.name, err)
 	}
 	if repository == nil {
@@ -163,7 +163,7 @@ func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
 		return Scope{}, err
 	}
 	// If the payload does not say which branch this is, the stricter reading holds.
-	ref := cmp.Or(e.Ref, os.Getenv("GITHUB_REF"))
+	ref := cmp.Or(e.Ref, e.ref)
 	toDefault := ref == "" || e.Repository.DefaultBranch == "" || ref == "refs/heads/"+e.Repository.DefaultBranch
 	const forced = "this was a force push"
 	switch {

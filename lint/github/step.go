@@ -12,12 +12,19 @@ import (
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint/safefile"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
+// Step is the running step of a job.
+type Step struct {
+	Env source.Env
+	// Root is the folder whose symlinks nothing is written through.
+	Root string
+}
+
 // appendTo adds to the file that a variable of the runner names, if it is set. write is told the file's size.
-// No symlink below root is followed.
-func appendTo(variable, root string, write func(to io.Writer, size int) error) error {
-	path := os.Getenv(variable)
+func (s Step) appendTo(variable string, write func(to io.Writer, size int) error) error {
+	path := s.Env.Get(variable)
 	if path == "" {
 		return nil
 	}
@@ -29,19 +36,19 @@ func appendTo(variable, root string, write func(to io.Writer, size int) error) e
 	if err := write(&text, size); err != nil {
 		return err
 	}
-	if err := safefile.Write(path, text.Bytes(), safefile.Options{Root: root, Append: true}); err != nil {
+	if err := safefile.Write(path, text.Bytes(), safefile.Options{Root: s.Root, Append: true}); err != nil {
 		return fmt.Errorf("%s: %w", variable, err)
 	}
 	return nil
 }
 
 // AddSummary adds to the job summary. write is told how many bytes this step has put there already.
-func AddSummary(root string, write func(to io.Writer, taken int) error) error {
-	return appendTo("GITHUB_STEP_SUMMARY", root, write)
+func (s Step) AddSummary(write func(to io.Writer, taken int) error) error {
+	return s.appendTo("GITHUB_STEP_SUMMARY", write)
 }
 
 // SetOutputs sets outputs of the step.
-func SetOutputs(root string, outputs map[string]string) error {
+func (s Step) SetOutputs(outputs map[string]string) error {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		if value := outputs[name]; strings.ContainsAny(value, "\r\n") {
@@ -50,7 +57,7 @@ func SetOutputs(root string, outputs map[string]string) error {
 			fmt.Fprintf(&text, "%s=%s\n", name, value)
 		}
 	}
-	return appendTo("GITHUB_OUTPUT", root, func(to io.Writer, _ int) error {
+	return s.appendTo("GITHUB_OUTPUT", func(to io.Writer, _ int) error {
 		_, err := io.WriteString(to, text.String())
 		return err
 	})
@@ -58,8 +65,8 @@ func SetOutputs(root string, outputs map[string]string) error {
 
 // FileURL returns the address of a file of a commit in the job's repository; "" if the runner does not name that.
 // It is safe as the target of a Markdown link.
-func FileURL(commit, path string) string {
-	server, repository := os.Getenv("GITHUB_SERVER_URL"), os.Getenv("GITHUB_REPOSITORY")
+func (s Step) FileURL(commit, path string) string {
+	server, repository := s.Env.Get("GITHUB_SERVER_URL"), s.Env.Get("GITHUB_REPOSITORY")
 	if server == "" || repository == "" || commit == "" {
 		return ""
 	}

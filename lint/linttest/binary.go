@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,6 +46,9 @@ var builds sync.Map
 func Build(t testing.TB, dir string) string {
 	t.Helper()
 	build, _ := builds.LoadOrStore(dir, sync.OnceValues(func() (string, error) {
+		if err := touchSources(); err != nil {
+			return "", err
+		}
 		program := filepath.Join(scratch, filepath.Base(dir)+map[string]string{"windows": ".exe"}[runtime.GOOS])
 		command := exec.Command("go", "build", "-o", program, "./"+dir)
 		command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
@@ -58,6 +62,20 @@ func Build(t testing.TB, dir string) string {
 		t.Fatal(err)
 	}
 	return program
+}
+
+// touchSources looks at every source file. The go command notes the files that a test looks at, and only that tells it
+// that a cached result is void: the program is built by another process.
+func touchSources() error {
+	return filepath.WalkDir(Root(), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return filepath.SkipDir
+		}
+		if err == nil {
+			_, err = os.Stat(path)
+		}
+		return err
+	})
 }
 
 // Binary returns the wisk-lint program.

@@ -2,23 +2,35 @@
 package parallel
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 // Each calls work for every index below count, in no fixed order, and waits for all of them.
+// A panic in work goes on in the caller, where it can be recovered.
 func Each(count int, work func(index int)) { EachOn(runtime.GOMAXPROCS(0), count, work) }
 
 // EachOn is Each on a given number of goroutines.
 func EachOn(workers, count int, work func(index int)) {
+	if count == 1 {
+		work(0)
+		return
+	}
 	workers = min(workers, count)
 	// Batches keep the workers off each other's cache lines, and are small enough to even out the load.
 	batch := min(max(count/(16*max(workers, 1)), 1), 256)
 	var next atomic.Int64
 	var group sync.WaitGroup
+	var firstPanic atomic.Pointer[any]
 	for range workers {
 		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					firstPanic.CompareAndSwap(nil, &cause)
+				}
+			}()
 			for {
 				end := int(next.Add(int64(batch)))
 				if end-batch >= count {
@@ -31,6 +43,9 @@ func EachOn(workers, count int, work func(index int)) {
 		})
 	}
 	group.Wait()
+	if cause := firstPanic.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Map returns convert's result for each item, in the items' order.
@@ -39,3 +54,14 @@ func Map[T, R any](items []T, convert func(T) R) []R {
 	Each(len(items), func(i int) { results[i] = convert(items[i]) })
 	return results
 }
+
+// TryMap is Map for a conversion that can fail. It returns the error of the first item that has one.
+func TryMap[T, R any](items []T, convert func(T) (R, error)) ([]R, error) {
+	results := make([]R, len(items))
+	errs := make([]error, len(items))
+	Each(len(items), func(i int) { results[i], errs[i] = convert(items[i]) })
+	return results, cmp.Or(errs...)
+}
+
+// Do runs tasks at the same time, and waits for all of them.
+func Do(tasks ...func()) { EachOn(len(tasks), len(tasks), func(i int) { tasks[i]() }) }

@@ -1,14 +1,13 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"syscall"
+	"unsafe"
 )
 
 // Disk is the Store of a folder of the file system, with nothing ignored.
@@ -48,25 +47,38 @@ func (d Disk) List(dir Entry) ([]Entry, error) {
 	return entries, nil
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // Read implements Store.
-func (d Disk) Read(file Entry, limit int64) (string, error) {
-	handle, err := open(d.OSPath(file.Path))
-	if err != nil {
-		return "", unreadable(err)
+func (d Disk) Read(file Entry, limit int64) (Content, error) {
+	content, err := readFile(d.OSPath(file.Path), limit)
+	if err != nil && !errors.Is(err, ErrTooLarge) {
+		err = unreadable(err)
 	}
-	defer handle.Close()
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
-	buffer.Reset()
-	if _, err := buffer.ReadFrom(io.LimitReader(handle, limit+1)); err != nil {
-		return "", unreadable(err)
-	}
-	if int64(buffer.Len()) > limit {
+	return content, err
+}
+
+// Stamp implements Store.
+func (d Disk) Stamp(file Entry) Stamp { return stampFile(d.OSPath(file.Path)) }
+
+// readAll reads a file that is expected to have a size, and may have grown or shrunk since.
+func readAll(file io.Reader, size, limit int64) (string, error) {
+	if size > limit {
 		return "", ErrTooLarge
 	}
-	return buffer.String(), nil
+	data := make([]byte, size+1)
+	count, err := io.ReadAtLeast(file, data, max(int(size), 1))
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	data = data[:count]
+	if err == nil && int64(count) > size {
+		var rest []byte
+		rest, err = io.ReadAll(io.LimitReader(file, limit))
+		data = append(data, rest...)
+	}
+	if int64(len(data)) > limit {
+		return "", ErrTooLarge
+	}
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // data is never written again
 }
 
 // unreadable drops the absolute path, which would make reports differ between machines.
@@ -80,4 +92,10 @@ func unreadable(err error) error {
 // HasVanished reports whether an error is that of a file or folder which was removed after it was listed.
 func HasVanished(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// IsFile reports whether the file system has something other than a folder at one of its own paths.
+func IsFile(osPath string) bool {
+	info, err := os.Stat(osPath)
+	return err == nil && !info.IsDir()
 }

@@ -1,51 +1,86 @@
 package source
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Empty returns a snapshot without files: the old side of a first commit.
 func Empty() *Snapshot { return New(nothing{}, "") }
 
 type nothing struct{}
 
-func (nothing) List(Entry) ([]Entry, error)       { return nil, nil }
-func (nothing) Read(Entry, int64) (string, error) { return "", ErrNotFound }
+func (nothing) List(Entry) ([]Entry, error)        { return nil, nil }
+func (nothing) Read(Entry, int64) (Content, error) { return Content{}, ErrNotFound }
+func (nothing) Stamp(Entry) Stamp                  { return Stamp{} }
 
-// Overlay returns the snapshot with new text for some of its files.
+// InMemory returns a snapshot of some texts, by path.
+func InMemory(texts map[string]string) *Snapshot { return Empty().Overlay(texts) }
+
+// Overlay returns the snapshot with new text for some files, which are added if it lacks them.
+// What is opaque stays so: text for a file that git ignores does not bring it into a check.
 func (s *Snapshot) Overlay(texts map[string]string) *Snapshot {
-	touched := map[string]bool{}
-	for name := range texts {
-		for ; name != ""; name = Parent(name) {
-			touched[name] = true
+	if len(texts) == 0 {
+		return s
+	}
+	o := overlay{base: s, texts: maps.Clone(texts), touched: map[string][]Entry{}}
+	seen := map[string]bool{"": true}
+	for path := range texts {
+		for entry := (Entry{Path: path, Kind: File}); !seen[entry.Path]; {
+			seen[entry.Path] = true
+			dir := Parent(entry.Path)
+			o.touched[dir] = append(o.touched[dir], entry)
+			entry = Entry{Path: dir, Kind: Dir}
 		}
 	}
-	return New(overlay{s, texts, touched}, "")
+	for _, entries := range o.touched {
+		SortEntries(entries)
+	}
+	return New(o, "")
 }
 
 type overlay struct {
-	base    *Snapshot
-	texts   map[string]string
-	touched map[string]bool
+	base  *Snapshot
+	texts map[string]string
+	// touched holds, for each folder, the entries that have or lead to new text. They have no hash.
+	touched map[string][]Entry
 }
 
 func (o overlay) List(dir Entry) ([]Entry, error) {
-	entries := o.base.List(dir.Path)
-	if dir.Path == "" || o.touched[dir.Path] {
-		entries = slices.Clone(entries)
-		for i := range entries {
-			if o.touched[entries[i].Path] {
-				entries[i].Hash = ""
-			}
-		}
-	}
 	if fault := o.base.ListError(dir.Path); fault != nil {
 		return nil, fault
 	}
-	return entries, o.base.Err()
+	entries := o.base.List(dir.Path)
+	if o.touched[dir.Path] == nil {
+		return entries, o.base.Err()
+	}
+	merged := slices.Grow([]Entry(nil), len(entries)+1)
+	byPath := func(a, b Entry) int { return strings.Compare(a.Path, b.Path) }
+	for stored, touched := range Pair(entries, o.touched[dir.Path], byPath) {
+		if touched.Path == "" || stored.Kind == Opaque {
+			merged = append(merged, stored)
+		} else {
+			merged = append(merged, touched)
+		}
+	}
+	return merged, o.base.Err()
 }
 
-func (o overlay) Read(file Entry, limit int64) (string, error) {
-	if text, replaced := o.texts[file.Path]; replaced {
-		return text, nil
+func (o overlay) Read(file Entry, limit int64) (Content, error) {
+	text, isReplaced := o.texts[file.Path]
+	if !isReplaced {
+		return o.base.read(file, limit)
 	}
-	return o.base.ReadUpTo(file, limit)
+	if int64(len(text)) > limit {
+		return Content{}, ErrTooLarge
+	}
+	return Content{Text: text}, nil
+}
+
+func (o overlay) Stamp(file Entry) Stamp {
+	if _, isReplaced := o.texts[file.Path]; isReplaced {
+		return Stamp{}
+	}
+	return o.base.Stamp(file)
 }

@@ -1,5 +1,10 @@
 package source
 
+import (
+	"hash/maphash"
+	"strconv"
+)
+
 // Sides are the snapshots that one check looks at.
 type Sides struct {
 	New *Snapshot
@@ -15,13 +20,42 @@ type Sides struct {
 	Unmerged []string
 	// Disk is the working tree with nothing ignored, where Wisk installs its managed files.
 	Disk *Snapshot
-	// Hash returns the git object id of a file's text. It is nil outside git.
-	Hash func(text string) string
-	// Verify fails if the stored object of a file of New cannot be read. It is nil if New is not stored in git.
-	Verify func(file Entry) error
-	// AtCommit returns the files of a commit named by its id; nil if the repository lacks it. It is nil outside git.
-	AtCommit func(id string) *Snapshot
+	// IsStored is true if New is a commit or the index, and false if it is the working tree.
+	IsStored bool
+	Git      Git
 }
+
+// IsChange reports whether the check is of a change, and not of a whole side.
+func (s *Sides) IsChange() bool { return len(s.Old) > 0 }
+
+// Git is what a check asks of the repository itself.
+type Git interface {
+	// Exists is false for NoGit.
+	Exists() bool
+	// Hash returns what Entry.Hash would be for a file with a text.
+	Hash(text string) string
+	// Verify fails if the stored object of a file cannot be read.
+	Verify(file Entry) error
+	// AtCommit returns the files of a commit named by its id; nil if the repository lacks it.
+	AtCommit(id string) *Snapshot
+}
+
+// NoGit is the Git of a folder outside any repository.
+type NoGit struct{}
+
+// Exists implements Git.
+func (NoGit) Exists() bool { return false }
+
+var seed = maphash.MakeSeed()
+
+// Hash implements Git. Its hashes mean something only within one process.
+func (NoGit) Hash(text string) string { return strconv.FormatUint(maphash.String(seed, text), 36) }
+
+// Verify implements Git.
+func (NoGit) Verify(Entry) error { return nil }
+
+// AtCommit implements Git.
+func (NoGit) AtCommit(string) *Snapshot { return nil }
 
 // Step is a change from one snapshot to another.
 type Step struct{ From, To *Snapshot }

@@ -4,7 +4,6 @@ package source
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +52,20 @@ type Store interface {
 	// List returns a folder's entries, sorted by path.
 	List(dir Entry) ([]Entry, error)
 	// Read returns ErrTooLarge for a file of more than limit bytes.
-	Read(file Entry, limit int64) (string, error)
+	Read(file Entry, limit int64) (Content, error)
+	Stamp(file Entry) Stamp
+}
+
+// Content is what a file holds.
+type Content struct {
+	Text  string
+	Stamp Stamp
+}
+
+// Stamp is what the file system says of a file on disk. While that stays the same, so does the text.
+// The zero Stamp promises nothing: it is for other files, and for one so new that another write could share its times.
+type Stamp struct {
+	Size, Inode, Modified, Changed int64
 }
 
 // Snapshot is one state of a tree of files, listed on demand.
@@ -61,6 +73,12 @@ type Store interface {
 // Its methods return no error for a broken store. They answer as if the file were absent and keep
 // the first error for Err, which every user must consult before it trusts a result.
 type Snapshot struct {
+	*tree
+	// reads, if set, notes what this view of the tree is asked.
+	reads *Reads
+}
+
+type tree struct {
 	store Store
 	root  Entry
 
@@ -71,7 +89,7 @@ type Snapshot struct {
 
 // New returns the snapshot of a store. rootHash is the id of its root tree, if it has one.
 func New(store Store, rootHash string) *Snapshot {
-	return &Snapshot{store: store, root: Entry{Kind: Dir, Hash: rootHash}}
+	return &Snapshot{tree: &tree{store: store, root: Entry{Kind: Dir, Hash: rootHash}}}
 }
 
 // Err returns the first failure of the store.
@@ -81,16 +99,19 @@ func (s *Snapshot) Err() error {
 	return s.err
 }
 
-func (s *Snapshot) fail(err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.err == nil {
-		s.err = err
+func (t *tree) fail(err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.err == nil {
+		t.err = err
 	}
 }
 
 // List returns the entries of a folder, sorted by path; none if it is not a folder.
-func (s *Snapshot) List(dir string) []Entry { return s.list(dir).entries }
+func (s *Snapshot) List(dir string) []Entry {
+	s.reads.note(s.tree, question{askList, dir})
+	return s.list(dir).entries
+}
 
 // ListError says why a folder could not be listed; nil if it could.
 func (s *Snapshot) ListError(dir string) *UnreadableError { return s.list(dir).fault }
@@ -100,16 +121,16 @@ type listing struct {
 	fault   *UnreadableError
 }
 
-func (s *Snapshot) list(dir string) listing {
-	return s.listings.Get(dir, func() listing {
-		entry, found := s.Find(dir)
+func (t *tree) list(dir string) listing {
+	return t.listings.Get(dir, func() listing {
+		entry, found := t.find(dir)
 		if !found || entry.Kind != Dir {
 			return listing{}
 		}
-		entries, err := s.store.List(entry)
+		entries, err := t.store.List(entry)
 		fault, isOwnFault := errors.AsType[*UnreadableError](err)
 		if err != nil && (!isOwnFault || dir == "") {
-			s.fail(err)
+			t.fail(err)
 		}
 		return listing{entries, fault}
 	})
@@ -117,10 +138,15 @@ func (s *Snapshot) list(dir string) listing {
 
 // Find returns the entry at a path. Letter case counts on every file system.
 func (s *Snapshot) Find(name string) (Entry, bool) {
+	s.reads.note(s.tree, question{askKind, name})
+	return s.find(name)
+}
+
+func (t *tree) find(name string) (Entry, bool) {
 	if name == "" {
-		return s.root, true
+		return t.root, true
 	}
-	entries := s.List(Parent(name))
+	entries := t.list(Parent(name)).entries
 	at, found := slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Path, name) })
 	if !found {
 		return Entry{}, false
@@ -157,14 +183,25 @@ func (s *Snapshot) Read(file Entry) (string, error) { return s.ReadUpTo(file, Ma
 
 // ReadUpTo is Read with another limit on the file's size.
 func (s *Snapshot) ReadUpTo(file Entry, limit int64) (string, error) {
-	text, err := s.store.Read(file, limit)
-	if err != nil {
-		if _, ownFault := errors.AsType[*UnreadableError](err); !ownFault && !errors.Is(err, ErrTooLarge) {
-			s.fail(err)
-		}
-	}
-	return text, err
+	content, err := s.read(file, limit)
+	s.reads.noteText(file, content.Text)
+	return content.Text, err
 }
+
+// ReadContent is Read with the file's stamp.
+func (s *Snapshot) ReadContent(file Entry) (Content, error) { return s.read(file, MaxFileSize) }
+
+func (t *tree) read(file Entry, limit int64) (Content, error) {
+	content, err := t.store.Read(file, limit)
+	_, isOwnFault := errors.AsType[*UnreadableError](err)
+	if err != nil && !isOwnFault && !errors.Is(err, ErrTooLarge) {
+		t.fail(err)
+	}
+	return content, err
+}
+
+// Stamp returns the stamp that reading a file would give, without reading it.
+func (s *Snapshot) Stamp(file Entry) Stamp { return s.store.Stamp(file) }
 
 // ErrNotFound is returned by ReadPath for a path that is not a file.
 var ErrNotFound = errors.New("no such file")
@@ -176,59 +213,6 @@ func (s *Snapshot) ReadPath(name string) (string, error) {
 		return "", fmt.Errorf("%s: %w", name, ErrNotFound)
 	}
 	return s.Read(entry)
-}
-
-// Parent returns the folder of a path; "" at the root.
-func Parent(name string) string {
-	return name[:max(strings.LastIndexByte(name, '/'), 0)]
-}
-
-// Base returns the last element of a path.
-func Base(name string) string {
-	return name[strings.LastIndexByte(name, '/')+1:]
-}
-
-// Join joins and cleans paths, keeping "" for the root.
-func Join(elements ...string) string {
-	if joined := path.Join(elements...); joined != "." {
-		return joined
-	}
-	return ""
-}
-
-// Within reports whether a path is the folder or lies below it.
-func Within(name, dir string) bool {
-	return dir == "" || strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
-}
-
-// Relative returns a path without the folder that it lies in.
-func Relative(name, dir string) string {
-	if dir == "" {
-		return name
-	}
-	return strings.TrimPrefix(name[len(dir):], "/")
-}
-
-// Escapes reports whether a cleaned path leaves the root.
-func Escapes(name string) bool { return Within(name, "..") }
-
-// ComparePaths orders paths element by element, which is Wisk's record order: a/x.md, a-b/x.md, a.md.
-func ComparePaths(a, b string) int {
-	shared := min(len(a), len(b))
-	at := 0
-	for at+16 <= shared && a[at:at+16] == b[at:at+16] {
-		at += 16
-	}
-	for ; at < shared; at++ {
-		switch {
-		case a[at] == b[at]:
-		case a[at] == '/' || b[at] != '/' && a[at] < b[at]:
-			return -1
-		default:
-			return 1
-		}
-	}
-	return len(a) - len(b)
 }
 
 // SortEntries puts a folder's entries in the order that a Store must return.

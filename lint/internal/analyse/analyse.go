@@ -1,0 +1,101 @@
+// Package analyse is the second stage of a check. It runs the rules that look across files, and returns what they
+// report as it is. Each function runs one kind of check; a panic in a rule is its error.
+package analyse
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// run calls a check for each rule, and gathers the findings. Each rule gets a goroutine of its own, since most start
+// by waiting for an index that one of them builds.
+func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
+	findings := make([][]lint.Finding, len(rules))
+	errs := make([]error, len(rules))
+	parallel.EachOn(len(rules), len(rules), func(i int) {
+		pass := &lint.Pass{Rule: rules[i]}
+		errs[i] = pass.Run(cmp.Or(where, "the repository"), func() { check(pass) })
+		findings[i] = pass.Findings
+	})
+	return slices.Concat(findings...), cmp.Or(errs...)
+}
+
+// Analysis is what the rules found in one bundle.
+type Analysis struct {
+	Bundle   *load.Bundle
+	Findings []lint.Finding
+	// isTimeless is true if the findings depend on nothing but the bundle and what it was recorded to read.
+	isTimeless bool
+}
+
+// Bundle runs the checks of a bundle, and adds what those for single files found.
+// changes are the bundle's changes from the old sides, if it has any.
+func Bundle(rules lint.Rules, b *load.Bundle, changes []*bundle.Change, now time.Time) (*Analysis, error) {
+	clock := lint.NewClock(now)
+	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnBundle != nil || b.Wisk && rule.OnWisk != nil })
+	findings, err := run(applicable, b.Root, func(pass *lint.Pass) {
+		p := &lint.BundlePass{Pass: pass, Bundle: b.Bundle, Changes: changes, Clock: clock}
+		if pass.Rule.OnBundle != nil {
+			pass.Rule.OnBundle(p)
+		}
+		if pass.Rule.OnWisk != nil && b.Wisk {
+			pass.Rule.OnWisk(p)
+		}
+	})
+	for _, own := range b.Own {
+		for _, finding := range own {
+			if slices.Contains(rules, finding.Rule) {
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return &Analysis{Bundle: b, Findings: findings, isTimeless: !clock.WasRead() && !anyDiffers(changes)}, err
+}
+
+func anyDiffers(changes []*bundle.Change) bool {
+	return slices.ContainsFunc(changes, func(change *bundle.Change) bool { return len(change.Pairs) > 0 })
+}
+
+// HoldsFor reports whether the same rules would give the same analysis of another bundle with its changes.
+func (a *Analysis) HoldsFor(b *load.Bundle, changes []*bundle.Change) bool {
+	return a.isTimeless && !anyDiffers(changes) && b.LooksTheSameAs(a.Bundle)
+}
+
+// Repository runs the checks of the files outside bundles. It also returns the files that they took for their own.
+// old are the old sides, if the layout is the new side of a change.
+func Repository(
+	rules lint.Rules, layout *load.Layout, old []*source.Snapshot, git source.Git,
+) (findings []lint.Finding, checked []string, err error) {
+	repository := &lint.Repository{
+		Files:      layout.Files,
+		Paths:      layout.Others,
+		Named:      layout.Scope.Paths,
+		Unreadable: layout.UnreadableFolders(),
+		Bundles:    layout.Roots,
+		Old:        old,
+		Git:        git,
+	}
+	if len(repository.Paths) == 0 && len(repository.Unreadable) == 0 {
+		return nil, nil, nil
+	}
+	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnRepository != nil })
+	findings, err = run(applicable, "", func(pass *lint.Pass) {
+		pass.Rule.OnRepository(&lint.RepositoryPass{Pass: pass, Repository: repository})
+	})
+	return findings, repository.CheckedPaths(), err
+}
+
+// Gate runs the checks of the ways in which a change checks less.
+func Gate(rules lint.Rules, loosenings []lint.Loosening) ([]lint.Finding, error) {
+	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnGate != nil })
+	return run(applicable, "", func(pass *lint.Pass) {
+		pass.Rule.OnGate(&lint.GatePass{Pass: pass, Loosenings: loosenings})
+	})
+}

@@ -1,0 +1,81 @@
+package analyse
+
+import (
+	"strings"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+)
+
+// Faults holds, for the records that a change edits, the fields that a MarksField rule objects to.
+// The settings have no say in it: a field is wrong whether or not that is reported.
+type Faults struct {
+	Old, New map[*bundle.Record][]string
+	// NeedFixes is true if an edited record had a fault, so that its edit may be only what --fix writes.
+	NeedFixes bool
+}
+
+// FindFaults looks at both versions of each record that a change to a Wisk bundle edits.
+func FindFaults(rules lint.Rules, change load.Change, now time.Time) (Faults, error) {
+	var faults Faults
+	var olds, news []*bundle.Record
+	for _, pair := range change.Pairs {
+		if pair.IsEdit() && change.Before.Wisk {
+			olds = append(olds, pair.Old)
+			news = append(news, pair.New)
+			faults.NeedFixes = faults.NeedFixes || pair.Old.Broken
+		}
+	}
+	if olds == nil {
+		return faults, nil
+	}
+	marking := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField })
+	var err error
+	faults.Old, err = faultsOf(marking, change.Before, olds, now)
+	if err != nil || len(faults.Old) == 0 {
+		return faults, err // without a fault, no edit is a repair
+	}
+	faults.NeedFixes = true
+	faults.New, err = faultsOf(marking, change.After, news, now)
+	return faults, err
+}
+
+func faultsOf(
+	rules lint.Rules, b *load.Bundle, records []*bundle.Record, now time.Time,
+) (map[*bundle.Record][]string, error) {
+	analysis, err := Bundle(rules, b.Focus(records), nil, now)
+	if err != nil {
+		return nil, err
+	}
+	byPath := make(map[string]*bundle.Record, len(records))
+	for _, r := range records {
+		byPath[r.Path] = r
+	}
+	fields := map[*bundle.Record][]string{}
+	for _, finding := range analysis.Findings {
+		if r := byPath[finding.Path]; r != nil {
+			field, _, _ := strings.Cut(finding.Key, "[")
+			fields[r] = append(fields[r], field)
+		}
+	}
+	return fields, nil
+}
+
+// Change runs the checks of a change to a bundle. fixed is what --fix makes of the old side's files, by path.
+func Change(rules lint.Rules, change load.Change, faults Faults, fixed map[string]string) ([]lint.Finding, error) {
+	if len(change.Pairs) == 0 {
+		return nil, nil
+	}
+	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnChange != nil })
+	return run(applicable, change.After.Root, func(pass *lint.Pass) {
+		pass.Rule.OnChange(&lint.ChangePass{
+			Pass:      pass,
+			Change:    change.Change,
+			OldFaults: faults.Old,
+			NewFaults: faults.New,
+			Fixed:     fixed,
+		})
+	})
+}

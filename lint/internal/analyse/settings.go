@@ -1,0 +1,83 @@
+package analyse
+
+import (
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/config"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+)
+
+// Settings runs the checks of a side's comments and config. findings are those of all the other checks, and types is
+// needed only if the config has schemas.
+func Settings(rules lint.Rules, side *load.Side, findings []lint.Finding, types load.Types) ([]lint.Finding, error) {
+	comments := unusedComments(side, findings)
+	schemas := unusedSchemas(side.Config, types)
+	if len(comments) == 0 && len(schemas) == 0 {
+		return nil, nil
+	}
+	hasWisk := slices.ContainsFunc(types.Bundles, func(b *load.Bundle) bool { return b.Wisk })
+	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnSettings != nil })
+	return run(applicable, "", func(pass *lint.Pass) {
+		pass.Rule.OnSettings(&lint.SettingsPass{
+			Pass:           pass,
+			Rules:          rules,
+			UnusedComments: comments,
+			UnusedSchemas:  schemas,
+			Types:          types.Names,
+			HasWisk:        hasWisk,
+		})
+	})
+}
+
+// use is a pattern that would silence some finding in a file.
+type use struct{ path, pattern string }
+
+func unusedComments(side *load.Side, findings []lint.Finding) []lint.Comment {
+	var unused []lint.Comment
+	var uses map[use]bool
+	for _, b := range side.Bundles {
+		for _, r := range b.WithBodyFacts() {
+			if r.Broken || !r.Has(bundle.FactIgnore) {
+				continue
+			}
+			if uses == nil {
+				uses = usesOf(findings)
+			}
+			for fact := range r.Each(bundle.FactIgnore) {
+				if !uses[use{r.Path, fact.Text}] {
+					unused = append(unused, b.Comment(r, fact))
+				}
+			}
+		}
+	}
+	return unused
+}
+
+func usesOf(findings []lint.Finding) map[use]bool {
+	uses := map[use]bool{}
+	for i := range findings {
+		if f := &findings[i]; f.Rule.Suppressible() {
+			uses[use{f.Path, f.Rule.ID}] = true
+			uses[use{f.Path, f.Rule.Family() + "/*"}] = true
+		}
+	}
+	return uses
+}
+
+// unusedSchemas leaves out a type that Wisk or a spec document defines: its name is right, whether or not it is in use.
+func unusedSchemas(settings *config.Config, types load.Types) []lint.Setting {
+	var unused []lint.Setting
+	for _, key := range settings.SchemaTypes {
+		defines := func(b *load.Bundle) bool {
+			return b.Wisk && assets.Type(key.Text) != nil || b.Declared.HasSpec(key.Text)
+		}
+		_, isInUse := slices.BinarySearch(types.Names, key.Text)
+		if len(types.Bundles) > 0 && !isInUse && !slices.ContainsFunc(types.Bundles, defines) {
+			unused = append(unused, lint.Setting{Place: lint.AtSpan(config.FileName, "schemas", key.Span), Text: key.Text})
+		}
+	}
+	return unused
+}

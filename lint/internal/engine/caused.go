@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/analyse"
+	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+)
+
+// caused returns the findings that no old side has. Only the rules that found something are run there.
+func (c *check) caused(s *sides, findings []settle.Finding) ([]settle.Finding, error) {
+	if c.All {
+		return findings, nil
+	}
+	isOld := make([]bool, len(findings))
+	for _, old := range s.old {
+		isOldHere, err := c.areOld(s, old, findings)
+		if err != nil {
+			return nil, err
+		}
+		for i := range isOld {
+			isOld[i] = isOld[i] || isOldHere[i]
+		}
+	}
+	var caused []settle.Finding
+	for i, f := range findings {
+		if !isOld[i] {
+			caused = append(caused, f)
+		}
+	}
+	return caused, nil
+}
+
+// areOld marks the findings that one old side has too. It looks first only at the records that are likely to have
+// them. That can show a finding to be old, but only the whole side can show one to be new.
+func (c *check) areOld(s *sides, old oldSide, findings []settle.Finding) ([]bool, error) {
+	rules := compare.RulesFor(findings, c.Rules)
+	if len(rules) == 0 {
+		return make([]bool, len(findings)), nil
+	}
+	outside, _, err := analyse.Repository(rules, old.Layout, nil, c.Sides.Git)
+	if err != nil {
+		return nil, err
+	}
+	now := compare.Findings{Files: s.now.Files, List: findings}
+	among := func(bundles []*load.Bundle) ([]bool, error) {
+		before, err := c.settleOld(s, old.Side, rules, bundles, outside)
+		if err != nil {
+			return nil, err
+		}
+		return compare.AreOld(now, compare.Findings{Files: old.Files, List: before.Shown}), nil
+	}
+	if !compare.NeedsAll(rules) {
+		isOld, err := among(focus(old, findings))
+		if err != nil || !mayHaveMore(findings, isOld) {
+			return isOld, err
+		}
+	}
+	return among(old.Bundles)
+}
+
+func focus(old oldSide, findings []settle.Finding) []*load.Bundle {
+	records := compare.Counterparts(findings, old.Side, old.changes)
+	var views []*load.Bundle
+	for _, b := range old.Bundles {
+		if records[b] != nil {
+			views = append(views, b.Focus(records[b]))
+		}
+	}
+	return views
+}
+
+// mayHaveMore reports whether a finding that is not marked as old could still be found in the rest of an old side.
+func mayHaveMore(findings []settle.Finding, isOld []bool) bool {
+	for i, f := range findings {
+		if !isOld[i] && (f.Rule.OnBundle != nil || f.Rule.OnWisk != nil || f.Rule.OnFile != nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// settleOld runs rules on some bundles of an old side, and settles what they find with the findings outside bundles.
+func (c *check) settleOld(
+	s *sides, side *load.Side, rules lint.Rules, bundles []*load.Bundle, outside []lint.Finding,
+) (settle.Settled, error) {
+	analyses, err := parallel.TryMap(bundles, func(b *load.Bundle) (*analyse.Analysis, error) {
+		return analyse.Bundle(rules, b, nil, c.Now)
+	})
+	if err != nil {
+		return settle.Settled{}, err
+	}
+	findings := slices.Concat(findingsOf(analyses), outside)
+	if compare.NeedsAll(rules) {
+		ofSettings, err := c.analyseSettings(s, side, findings)
+		if err != nil {
+			return settle.Settled{}, err
+		}
+		findings = append(findings, ofSettings...)
+	}
+	return c.settings(side, side.Layout).Settle(findings), nil
+}

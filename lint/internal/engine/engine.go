@@ -1,0 +1,179 @@
+// Package engine takes the sides of a check through the stages: load, analyse, settle, compare, locate.
+//
+// Each stage is a package of functions from values to values, and none calls another back. This package only decides
+// which values are needed, and hands them on. Check, below, is the whole plan.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/analyse"
+	"github.com/wisk-lint/wisk-lint/lint/internal/baseline"
+	"github.com/wisk-lint/wisk-lint/lint/internal/cache"
+	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/internal/locate"
+	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Request is one check.
+type Request struct {
+	Sides *source.Sides
+	Rules lint.Rules
+	Scope load.Scope
+	Now   time.Time
+	// All reports old findings too. WantWhole and WantEvents ask for those parts of the result.
+	All, WantWhole, WantEvents bool
+	// WithoutBaseline reports the findings that the baseline accepts.
+	WithoutBaseline bool
+	// MayBeEmpty lets a whole check of a repository without knowledge pass.
+	MayBeEmpty bool
+
+	// Cache and Memory only save work. Progress may be nil.
+	Cache    cache.Cache
+	Memory   Memory
+	Progress *lint.Progress
+
+	// isOldSide passes over faulty settings, or the change that corrects them could never be made.
+	isOldSide bool
+}
+
+// Memory is what one check leaves for the next with the same rules. The zero Memory is empty.
+type Memory struct {
+	sides []*load.Side
+	// analyses are those of the new side's bundles, by root.
+	analyses map[string]*analyse.Analysis
+}
+
+// Outcome is a result, with what the commands that write files need beside it.
+type Outcome struct {
+	lint.Result
+	// Findings are the reported findings, before any is folded into another.
+	Findings []settle.Finding
+	// Unneeded are the entries of the baseline that accept nothing any more.
+	Unneeded []baseline.Entry
+	Memory   Memory
+	// texts holds the checked bytes of each file that has a fix.
+	texts map[string]string
+}
+
+// check is a request, with what all its stages share.
+type check struct {
+	Request
+	ctx    context.Context
+	loader *load.Loader
+	// saving is the writing of the cache, which nothing waits for until the end.
+	saving sync.WaitGroup
+}
+
+func newCheck(ctx context.Context, request Request) *check {
+	loader := &load.Loader{
+		Rules:    request.Rules,
+		Sides:    request.Sides,
+		Cache:    request.Cache,
+		Progress: cmp.Or(request.Progress, &lint.Progress{}),
+	}
+	return &check{Request: request, ctx: ctx, loader: loader}
+}
+
+// finish returns the first reason not to trust a result. A damaged store comes first, since it may cause the others.
+func (c *check) finish(err error) error {
+	c.saving.Wait()
+	return cmp.Or(c.Sides.Err(), err, c.ctx.Err())
+}
+
+// Check runs the rules. An error means that nothing can be said about the files.
+func Check(ctx context.Context, request Request) (*Outcome, error) {
+	c := newCheck(ctx, request)
+	outcome, err := c.run()
+	if err = c.finish(err); err != nil {
+		return nil, err
+	}
+	return outcome, nil
+}
+
+func (c *check) run() (*Outcome, error) {
+	sides, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.analyse(sides)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.emptyError(sides, found); err != nil {
+		return nil, err
+	}
+
+	settings := c.settings(sides.now, sides.earlier())
+	settled := settings.Settle(found.findings)
+
+	caused, err := c.caused(sides, settled.Shown)
+	if err != nil {
+		return nil, err
+	}
+	gate, err := c.gate(sides, found)
+	if err != nil {
+		return nil, err
+	}
+	loosened := settings.Settle(gate).Shown
+	isOutOfScope := func(f settle.Finding) bool { return !c.isRequested(f, sides.now) }
+	reported := slices.DeleteFunc(merge(caused, loosened), isOutOfScope)
+
+	outcome := c.describe(sides, found, settled)
+	outcome.Findings = reported
+	return outcome, c.locate(outcome, merge(settled.Shown, loosened))
+}
+
+func (c *check) settings(side *load.Side, earlier *load.Layout) settle.Settings {
+	return settle.Settings{Side: side, Earlier: earlier, Doubt: c.Sides.Doubt, WithoutBaseline: c.WithoutBaseline}
+}
+
+// merge returns two sorted lists of findings as a new one.
+func merge(some, more []settle.Finding) []settle.Finding {
+	merged := slices.Concat(some, more)
+	if len(more) > 0 {
+		settle.Sort(merged)
+	}
+	return merged
+}
+
+// gate returns the findings about the ways in which the new side checks less than every old side.
+func (c *check) gate(sides *sides, found *analysis) ([]lint.Finding, error) {
+	var loosenings []lint.Loosening
+	for i, old := range sides.old {
+		own := compare.Loosenings(sides.now, old.Side, old.changes, found.ofBranch, c.Rules)
+		if i == 0 {
+			loosenings = own
+		} else {
+			loosenings = compare.SharedLoosenings(loosenings, own)
+		}
+	}
+	if len(loosenings) == 0 {
+		return nil, nil
+	}
+	return analyse.Gate(c.Rules, loosenings)
+}
+
+// locate fills in the diagnostics of an outcome. whole are all the findings of the new side, old ones included.
+func (c *check) locate(outcome *Outcome, whole []settle.Finding) error {
+	located, err := locate.Locate(settle.HideAmongReported(outcome.Findings), c.Sides)
+	if err != nil {
+		return err
+	}
+	outcome.Diagnostics, outcome.texts = located.Diagnostics, located.Texts
+	if !c.WantWhole {
+		return nil
+	}
+	if len(whole) != len(outcome.Findings) {
+		located, err = locate.Locate(settle.HideAmongReported(whole), c.Sides)
+	}
+	outcome.Whole = located.Diagnostics
+	return err
+}

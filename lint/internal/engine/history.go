@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/analyse"
+	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// history returns what the change does to published history. ofBranch also has what its parents had done already.
+func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error) {
+	if len(s.old) == 0 || len(s.strict.Bundles) == 0 && len(s.reach.Unaffected) > 0 {
+		return nil, nil, nil
+	}
+	published, err := c.sideOf(s, c.Sides.Published)
+	if err != nil {
+		return nil, nil, err
+	}
+	ofBranch, err = c.analyseStep(s, published, s.strict)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings = ofBranch
+	for _, step := range c.Sides.Inherited {
+		if len(findings) == 0 || c.All {
+			break
+		}
+		inherited, err := c.inherited(s, step)
+		if err != nil {
+			return nil, nil, err
+		}
+		findings = compare.WithoutInherited(findings, inherited)
+	}
+	return findings, ofBranch, nil
+}
+
+func (c *check) inherited(s *sides, step source.Step) ([]lint.Finding, error) {
+	before, err := c.sideOf(s, step.From)
+	if err != nil {
+		return nil, err
+	}
+	after, err := c.sideOf(s, step.To)
+	if err != nil {
+		return nil, err
+	}
+	return c.analyseStep(s, before, after)
+}
+
+// analyseStep runs the checks of a change between any two sides.
+func (c *check) analyseStep(s *sides, before, after *load.Side) ([]lint.Finding, error) {
+	changes, err := c.changesBetween(s, before, after)
+	if err != nil {
+		return nil, err
+	}
+	var findings []lint.Finding
+	for _, change := range changes {
+		faults, err := analyse.FindFaults(c.Rules, change, c.Now)
+		if err != nil {
+			return nil, err
+		}
+		var fixed map[string]string
+		if faults.NeedFixes {
+			fixed, err = c.fixedTexts(before, change.Before.Root)
+			if err != nil {
+				return nil, err
+			}
+		}
+		own, err := analyse.Change(c.Rules, change, faults, fixed)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, own...)
+	}
+	return findings, nil
+}
+
+func (c *check) changesBetween(s *sides, before, after *load.Side) ([]load.Change, error) {
+	at := slices.IndexFunc(s.old, func(old oldSide) bool { return old.Side == before })
+	if at >= 0 && after == s.now {
+		return s.old[at].changes, nil
+	}
+	return c.loader.Changes(c.ctx, before, after)
+}
+
+// fixedTexts returns what --fix would make of one bundle of an old side, by path. What it writes is no change to history.
+func (c *check) fixedTexts(side *load.Side, root string) (map[string]string, error) {
+	sides := &source.Sides{New: side.Files, Disk: c.Sides.Disk, IsStored: true, Git: c.Sides.Git}
+	fixes, err := Fix(c.ctx, Request{
+		Sides:           sides,
+		Rules:           c.Rules,
+		Scope:           load.Scope{Paths: []string{root}},
+		Now:             c.Now,
+		WithoutBaseline: true,
+		Memory:          Memory{sides: []*load.Side{side}},
+		isOldSide:       true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fixes.Repairs.texts(), nil
+}

@@ -1,0 +1,100 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
+	"github.com/wisk-lint/wisk-lint/lint/internal/config"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Plan is how one bundle is to be read. Making it reads the bundle's index and declarations, and no record.
+type Plan struct {
+	Context *bundle.Context
+	// MayBeWisk is true if Context says OKF only until a record of Wisk's turns up.
+	MayBeWisk bool
+	// Fault says why a schema of the config cannot be used. The plan then goes without those schemas.
+	Fault error
+	// Reads is all that the plan, and later the bundle's rules, have asked of the snapshot.
+	Reads *source.Reads
+
+	layout *Layout
+	// files is the view of the snapshot that fills Reads.
+	files *source.Snapshot
+	// managed is the folder that holds what `wisk init` installed, if the snapshot lists that; else "".
+	managed string
+}
+
+// Plan prepares the reading of the bundle at a root.
+func (l *Loader) Plan(layout *Layout, root string) *Plan {
+	p := &Plan{layout: layout}
+	p.files, p.Reads = layout.Files.Recording(root)
+
+	sources := schema.Sources{
+		Root:        root,
+		SpecsFolder: layout.Config.Bundle(root).Specs,
+		Managed:     discover.IsWiskRoot(root),
+		Schemas:     layout.Config.Schemas,
+	}
+	declared, err := schema.LoadDeclared(p.files, sources)
+	if err != nil {
+		at := source.NewLines(layout.Config.Text).Position(layout.Config.SchemasSpan.Start)
+		p.Fault = fmt.Errorf("%s:%d:%d: %w", config.FileName, at.Line, at.Column, err)
+		sources.Schemas = nil
+		declared, _ = schema.LoadDeclared(p.files, sources) // only a schema of the config fails
+	}
+
+	// Git ignores what Wisk installs. Outside git, only Wisk's manifest shows that those files are not the user's.
+	manifest := source.Join(source.Parent(root), "manifest.json")
+	if !l.Sides.Git.Exists() && discover.IsWiskRoot(root) && p.files.Is(manifest, source.File) {
+		p.managed = bundle.ManagedFolder(root)
+		declared.TracksSpecs = false
+	}
+
+	kind := layout.kindOf(root)
+	isWisk := kind == config.Wisk || kind == config.Detected && discover.IsUnderWisk(root)
+	p.MayBeWisk = kind == config.Detected && !isWisk
+	p.Context = &bundle.Context{Root: root, Wisk: isWisk, Version: discover.Version(p.files, root), Declared: declared}
+	return p
+}
+
+// AsWisk returns the plan for reading the same folder as a Wisk bundle.
+func (p *Plan) AsWisk() *Plan {
+	plan, context := *p, *p.Context
+	context.Wisk = true
+	plan.Context, plan.MayBeWisk = &context, false
+	return &plan
+}
+
+// Documents lists the Markdown files of the bundle, in record order.
+func (p *Plan) Documents() []source.Entry {
+	files := p.layout.Files
+	isExcluded := p.layout.excluder(p.Context.Root)
+	documents := make([]source.Entry, 0, len(files.List(p.Context.Root)))
+	files.Walk(p.Context.Root, func(entry source.Entry) bool {
+		if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !isExcluded(entry.Path) {
+			documents = append(documents, entry)
+		}
+		if entry.Kind != source.Dir || !p.includes(entry.Path) {
+			return false
+		}
+		documents = slices.Grow(documents, len(files.List(entry.Path)))
+		return true
+	})
+	return documents
+}
+
+// includes reports whether a folder below the root is part of the bundle.
+func (p *Plan) includes(dir string) bool {
+	if discover.IsSkipped(dir) || dir == p.managed || p.layout.roots[dir] {
+		return false
+	}
+	if p.Context.Lenient() {
+		return !strings.HasPrefix(source.Base(dir), ".")
+	}
+	return p.Context.Strict() || !discover.IsToolSettings(dir)
+}

@@ -1,0 +1,191 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// recordSet is the files of one bundle, in record order.
+type recordSet struct {
+	records  []*bundle.Record
+	stamps   []source.Stamp
+	own      map[*bundle.Record][]lint.Finding
+	uncached int
+}
+
+// errIsWisk ends the reading of a bundle as plain OKF, at the first record that only Wisk defines.
+var errIsWisk = errors.New("the bundle is Wisk's")
+
+// reader fills a recordSet from all cores.
+type reader struct {
+	*Loader
+	plan      *Plan
+	fileRules lint.Rules
+	known     *recordSet
+
+	result   recordSet
+	uncached atomic.Int64
+	// stopped is set with err, and spares the files that are left.
+	stopped atomic.Bool
+	mu      sync.Mutex
+	err     error
+}
+
+// read returns the records of a bundle. It parses only the files that are not known already.
+func (l *Loader) read(ctx context.Context, plan *Plan, known *recordSet) (*recordSet, error) {
+	files := plan.Documents()
+	r := &reader{Loader: l, plan: plan, known: known}
+	r.fileRules = l.Rules.Where(func(rule *lint.Rule) bool { return rule.OnFile != nil })
+	r.result = recordSet{
+		records: make([]*bundle.Record, len(files)),
+		stamps:  make([]source.Stamp, len(files)),
+		own:     map[*bundle.Record][]lint.Finding{},
+	}
+	defer context.AfterFunc(ctx, func() { r.stop(ctx.Err()) })()
+
+	left := r.takeByHash(files)
+	l.Progress.Total.Add(int64(len(left)))
+	parallel.Each(len(left), func(i int) {
+		if !r.stopped.Load() {
+			r.load(files[left[i].at], left[i])
+		}
+		const step = 64 // so that the cores seldom meet at the counter
+		if i%step == step-1 {
+			l.Progress.Done.Add(step)
+		}
+	})
+	if r.stopped.Load() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return nil, r.err
+	}
+	r.result.uncached = int(r.uncached.Load())
+	r.result.dropVanished()
+	return &r.result, nil
+}
+
+func (r *reader) stop(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.err == nil {
+		r.err = err
+	}
+	r.stopped.Store(true)
+}
+
+// slot is the index of a file in the result, and among the known records; -1 there if its path is not known.
+type slot struct{ at, knownAt int }
+
+// takeByHash takes the known records whose files have the same hash, and returns the slots of all the other files.
+func (r *reader) takeByHash(files []source.Entry) []slot {
+	var left []slot
+	known, next := r.known.records, 0
+	for at, file := range files {
+		for next < len(known) && known[next].Path != file.Path && source.ComparePaths(known[next].Path, file.Path) < 0 {
+			next++
+		}
+		if next == len(known) || known[next].Path != file.Path {
+			left = append(left, slot{at, -1})
+			continue
+		}
+		if file.Hash != "" && file.Hash == known[next].Hash {
+			r.take(slot{at, next}, r.known.stamps[next])
+		} else {
+			left = append(left, slot{at, next})
+		}
+		next++
+	}
+	return left
+}
+
+func (r *reader) take(s slot, stamp source.Stamp) {
+	record := r.known.records[s.knownAt]
+	r.put(s.at, record, stamp, r.known.own[record])
+}
+
+func (r *reader) put(at int, record *bundle.Record, stamp source.Stamp, findings []lint.Finding) {
+	r.result.records[at] = record
+	r.result.stamps[at] = stamp
+	if record.IsWiskOnly && r.plan.MayBeWisk {
+		r.stop(errIsWisk)
+	}
+	if findings != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.result.own[record] = findings
+	}
+}
+
+// load fills a slot in the cheapest way that is sure: by the file's stamp, by the hash of its text, or by parsing it.
+func (r *reader) load(file source.Entry, s slot) {
+	files := r.plan.layout.Files
+	if s.knownAt >= 0 && file.Hash == "" {
+		stamp := r.known.stamps[s.knownAt]
+		if stamp != (source.Stamp{}) && stamp == files.Stamp(file) {
+			r.take(s, stamp)
+			return
+		}
+	}
+	content, err := files.ReadContent(file)
+	if source.HasVanished(err) {
+		return
+	}
+	if file.Hash == "" && err == nil {
+		file.Hash = r.Sides.Git.Hash(content.Text)
+	}
+	if s.knownAt >= 0 && file.Hash != "" && file.Hash == r.known.records[s.knownAt].Hash {
+		if content.Stamp != (source.Stamp{}) {
+			r.uncached.Add(1)
+		}
+		r.take(s, content.Stamp)
+		return
+	}
+	record, findings, err := r.parse(file, document.Load(content.Text, err))
+	if err != nil {
+		r.stop(err)
+		return
+	}
+	if findings == nil {
+		r.uncached.Add(1)
+	}
+	r.put(s.at, record, content.Stamp, findings)
+}
+
+// parse runs the checks for single files on a document, and keeps only its facts.
+func (r *reader) parse(file source.Entry, doc *document.Document) (*bundle.Record, []lint.Finding, error) {
+	pass := &lint.FilePass{File: bundle.NewFile(r.plan.Context, file.Path, doc)}
+	err := pass.Run(file.Path, func() {
+		for _, rule := range r.fileRules {
+			pass.Rule = rule
+			rule.OnFile(pass)
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	record := bundle.NewRecord(r.plan.Context, file, pass.Facts())
+	for i := range pass.Findings {
+		pass.Findings[i].Subject = record.Identity()
+	}
+	return &record, pass.Findings, nil
+}
+
+// dropVanished closes the gaps of the files that were removed after they were listed.
+func (s *recordSet) dropVanished() {
+	kept := 0
+	for i, record := range s.records {
+		if record != nil {
+			s.records[kept], s.stamps[kept] = record, s.stamps[i]
+			kept++
+		}
+	}
+	s.records, s.stamps = s.records[:kept], s.stamps[:kept]
+}

@@ -1,0 +1,112 @@
+// Package locate is the last stage of a check. It reads each reported file once more, to turn keys into positions and
+// fixes into edits.
+package locate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Located is findings that are ready to be shown.
+type Located struct {
+	Diagnostics []lint.Diagnostic
+	// Texts holds the bytes that were read of each file that has a fix.
+	Texts map[string]string
+}
+
+// fileName is a path, on the new side unless the file is gone from that.
+type fileName struct {
+	path string
+	gone bool
+}
+
+// task is one place to find in a file: that of a finding, or one of its related places.
+type task struct{ finding, related int }
+
+const ownPlace = -1
+
+// Locate turns findings, in the order of settle.Sort, into diagnostics.
+func Locate(findings []settle.Finding, sides *source.Sides) (Located, error) {
+	findings = fold(findings)
+	located := Located{Diagnostics: make([]lint.Diagnostic, len(findings)), Texts: map[string]string{}}
+	var names []fileName
+	tasks := map[fileName][]task{}
+	add := func(place lint.Place, t task) {
+		name := fileName{place.Path, place.Gone}
+		if tasks[name] == nil {
+			names = append(names, name)
+		}
+		tasks[name] = append(tasks[name], t)
+	}
+	for i, f := range findings {
+		located.Diagnostics[i].Related = make([]lint.Label, len(f.Related))
+		add(f.Place, task{i, ownPlace})
+		for j := range f.Related {
+			add(f.Related[j].Place, task{i, j})
+		}
+	}
+
+	textsWithFixes, err := parallel.TryMap(names, func(name fileName) (*string, error) {
+		file := openFile(sides, name)
+		for _, t := range tasks[name] {
+			if err := file.do(t, findings[t.finding], &located.Diagnostics[t.finding]); err != nil {
+				return nil, err
+			}
+		}
+		return file.textIfFixable(), nil
+	})
+	for i, text := range textsWithFixes {
+		if text != nil {
+			located.Texts[names[i].path] = *text
+		}
+	}
+	sortWithinFiles(located.Diagnostics)
+	return located, err
+}
+
+// fold turns the later findings on one topic of a rule that Folds into related places of the first.
+func fold(findings []settle.Finding) []settle.Finding {
+	type group struct {
+		rule  *lint.Rule
+		topic lint.Topic
+	}
+	heads := map[group]int{}
+	folded := make([]settle.Finding, 0, len(findings))
+	for _, f := range findings {
+		if !f.Rule.Folds || f.Topic == (lint.Topic{}) {
+			folded = append(folded, f)
+			continue
+		}
+		at, hasHead := heads[group{f.Rule, f.Topic}]
+		if hasHead {
+			folded[at].Related = append(folded[at].Related, lint.Related{Place: f.Place, Message: "also named here"})
+			folded[at].Severity = max(folded[at].Severity, f.Severity)
+			continue
+		}
+		head := *f.Finding // which is shared, and must not get the related places
+		head.Related = slices.Clip(head.Related)
+		f.Finding = &head
+		heads[group{f.Rule, f.Topic}] = len(folded)
+		folded = append(folded, f)
+	}
+	return folded
+}
+
+// sortWithinFiles orders by position the diagnostics that are in path order already.
+func sortWithinFiles(diagnostics []lint.Diagnostic) {
+	for len(diagnostics) > 0 {
+		count := 1
+		for count < len(diagnostics) && diagnostics[count].Path == diagnostics[0].Path {
+			count++
+		}
+		slices.SortStableFunc(diagnostics[:count], func(a, b lint.Diagnostic) int {
+			return cmp.Or(a.Start.Line-b.Start.Line, a.Start.Column-b.Start.Column)
+		})
+		diagnostics = diagnostics[count:]
+	}
+}

@@ -1,0 +1,101 @@
+package settle
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/match"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Finding is what a rule reported, with what the settings make of it. The reported finding is shared, and never changed.
+type Finding struct {
+	*lint.Finding
+	Severity lint.Severity
+	// IsAllowed is true if the baseline has an allowance for the finding.
+	IsAllowed bool
+
+	identity string
+	// occurrence counts the earlier findings with the same identity and home.
+	occurrence int
+}
+
+// reworded returns the finding with a remark after its message, and other help.
+func (f Finding) reworded(remark, help string) Finding {
+	reported := *f.Finding
+	reported.Message += remark
+	reported.Help = help
+	f.Finding = &reported
+	return f
+}
+
+// Fingerprint is unique among a side's findings, and stays the same when lines shift.
+func (f Finding) Fingerprint() string {
+	return lint.Digest(f.identity, f.home(), strconv.Itoa(f.occurrence))
+}
+
+// home tells equal findings of different files apart, where no id does.
+func (f Finding) home() string {
+	if f.Subject != "" {
+		return ""
+	}
+	return f.Path
+}
+
+// ForMatching returns what is needed to recognise the finding on another side.
+func (f Finding) ForMatching() match.Finding {
+	identity := f.identity
+	if identity == "" {
+		identity = f.Identity()
+	}
+	return match.Finding{Identity: identity, Path: f.Path, HasID: f.Subject != ""}
+}
+
+// Sort puts findings in the order of their paths, and in no way that depends on which goroutine found them.
+func Sort(findings []Finding) {
+	start := func(f Finding) int {
+		if f.Span == nil {
+			return 0
+		}
+		return f.Span.Start
+	}
+	slices.SortFunc(findings, func(a, b Finding) int {
+		if a.Path != b.Path {
+			return source.ComparePaths(a.Path, b.Path)
+		}
+		return cmp.Or(
+			strings.Compare(a.Rule.ID, b.Rule.ID),
+			strings.Compare(a.Key, b.Key),
+			a.Item-b.Item,
+			start(a)-start(b),
+			strings.Compare(a.Value, b.Value),
+			strings.Compare(a.Message, b.Message),
+		)
+	})
+}
+
+// identify sorts findings, and gives each its identity and its occurrence.
+func identify(findings []Finding) []Finding {
+	Sort(findings)
+	parallel.Each(len(findings), func(i int) { findings[i].identity = findings[i].Identity() })
+
+	// A copy of a record has its id and usually a longer name. Counting it last leaves the original's fingerprints alone.
+	byNameLength := make([]*Finding, len(findings))
+	for i := range findings {
+		byNameLength[i] = &findings[i]
+	}
+	slices.SortStableFunc(byNameLength, func(a, b *Finding) int {
+		return len(source.Base(a.Path)) - len(source.Base(b.Path))
+	})
+	seen := make(map[[2]string]int, len(findings))
+	for _, f := range byNameLength {
+		key := [2]string{f.identity, f.home()}
+		f.occurrence = seen[key]
+		seen[key]++
+	}
+	return findings
+}

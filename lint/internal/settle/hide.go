@@ -1,0 +1,48 @@
+package settle
+
+import (
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+)
+
+// HideAmongReported drops the findings about a change that another reported finding makes redundant. Settle leaves
+// those alone, since a finding that then turns out to be old or silenced must not take one of them along.
+func HideAmongReported(reported []Finding) []Finding {
+	return hide(slices.Clone(reported), func(f *Finding) bool { return f.Rule.JudgesChanges() })
+}
+
+// hider is a rule with a finding on some topic, and the severity of that finding.
+type hider struct {
+	rule     *lint.Rule
+	severity lint.Severity
+}
+
+// hide drops each finding that may be hidden, and that one at least as severe covers by its rule's Hides and its topic.
+func hide(findings []Finding, mayBeHidden func(*Finding) bool) []Finding {
+	hiders := map[lint.Topic][]hider{}
+	for _, f := range findings {
+		if f.Rule.Hides == nil {
+			continue
+		}
+		topic := f.Topic
+		if topic == (lint.Topic{}) {
+			topic.Path = f.Path
+		}
+		if h := (hider{f.Rule, f.Severity}); !slices.Contains(hiders[topic], h) {
+			hiders[topic] = append(hiders[topic], h)
+		}
+	}
+	if len(hiders) == 0 {
+		return findings
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		hides := func(h hider) bool {
+			return h.rule != f.Rule && h.severity >= f.Severity && slices.ContainsFunc(h.rule.Hides, f.Rule.Matches)
+		}
+		if !mayBeHidden(&f) {
+			return false
+		}
+		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[lint.Topic{Path: f.Path}], hides)
+	})
+}

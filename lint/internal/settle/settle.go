@@ -1,0 +1,177 @@
+// Package settle is the third stage of a check. It applies a side's settings to what the rules reported: severities,
+// one finding hiding another, suppression comments, the baseline.
+package settle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/internal/baseline"
+	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/internal/match"
+)
+
+// Settings are what findings are settled by.
+type Settings struct {
+	Side *load.Side
+	// Earlier is the old side of a change, whose settings a guarded rule is held to as well.
+	// For a side on its own, it is that side.
+	Earlier *load.Layout
+	// Doubt, if set, says why the records that a change edits may not be published yet.
+	Doubt string
+	// WithoutBaseline shows the findings that the baseline accepts.
+	WithoutBaseline bool
+}
+
+// Settled is the findings of a side, by what became of them.
+type Settled struct {
+	// Shown are in the order of Sort.
+	Shown []Finding
+	// Commented and Accepted are those that a suppression comment or the baseline hides.
+	Commented, Accepted []Finding
+	// Unneeded are the entries of the baseline that accept nothing.
+	Unneeded []baseline.Entry
+}
+
+// Settle decides what becomes of each finding.
+func (s Settings) Settle(reported []lint.Finding) Settled {
+	var settled Settled
+	findings := s.grade(reported)
+	findings = hide(findings, func(f *Finding) bool { return !f.Rule.JudgesChanges() })
+	findings, settled.Commented = split(findings, s.commented(findings))
+	findings = identify(findings)
+	if s.WithoutBaseline || len(s.Side.Baseline.Findings) == 0 {
+		settled.Shown = findings
+		return settled
+	}
+	pairs := s.matchBaseline(findings)
+	settled.Shown, settled.Accepted = split(findings, pairs.Matched)
+	settled.Unneeded, _ = split(s.Side.Baseline.Findings, pairs.Used)
+	return settled
+}
+
+// split separates the items that are not marked from those that are.
+func split[T any](items []T, isMarked []bool) (unmarked, marked []T) {
+	if !slices.Contains(isMarked, true) {
+		return items, nil
+	}
+	for i, item := range items {
+		if isMarked[i] {
+			marked = append(marked, item)
+		} else {
+			unmarked = append(unmarked, item)
+		}
+	}
+	return unmarked, marked
+}
+
+// grade gives each finding its severity, and drops those that are off.
+func (s Settings) grade(reported []lint.Finding) []Finding {
+	reasonFor := s.Side.Baseline.Allows()
+	findings := make([]Finding, 0, len(reported))
+	for i := range reported {
+		f := Finding{Finding: &reported[i], Severity: s.severity(&reported[i])}
+		if f.Severity == lint.Off {
+			continue
+		}
+		if reason := reasonFor(f.Finding); reason != "" {
+			f = allowed(f, reason)
+		} else if f.Transition != nil && s.Doubt != "" && f.Severity == lint.Error {
+			f = f.reworded(" (only a warning: "+s.Doubt+", so the record may be unpublished)", f.Help)
+			f.Severity = lint.Warning
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (s Settings) severity(f *lint.Finding) lint.Severity {
+	severity := s.Side.Config.Severity(f.Rule, f.Path)
+	if f.Rule.Guarded {
+		severity = max(severity, s.Earlier.Config.Severity(f.Rule, f.Path))
+	}
+	if f.Rule.Guarded && f.Transition != nil && f.Transition.OldPath != "" {
+		severity = max(severity, s.Earlier.Config.Severity(f.Rule, f.Transition.OldPath))
+	}
+	return min(severity, cmp.Or(f.AtMost, lint.Error))
+}
+
+func allowed(f Finding, reason string) Finding {
+	f = f.reworded(" (allowed: "+reason+")", "review the reason in "+baseline.FileName)
+	f.Severity = min(f.Severity, lint.Warning)
+	f.IsAllowed = true
+	return f
+}
+
+// commented marks the findings that a comment in their file silences.
+func (s Settings) commented(findings []Finding) []bool {
+	isCommented := make([]bool, len(findings))
+	byPath := map[string]map[string]bool{}
+	for i, f := range findings {
+		if !f.Rule.Suppressible() || !bundle.IsMarkdown(f.Path) {
+			continue
+		}
+		patterns, isKnown := byPath[f.Path]
+		if !isKnown {
+			patterns = s.patternsIn(f.Path)
+			byPath[f.Path] = patterns
+		}
+		isCommented[i] = len(patterns) > 0 && (patterns[f.Rule.ID] || patterns[f.Rule.Family()+"/*"])
+	}
+	return isCommented
+}
+
+// patternsIn returns the names in a file's suppression comments.
+func (s Settings) patternsIn(path string) map[string]bool {
+	var names []string
+	if r := s.Side.Record(path); r != nil {
+		names = r.Texts(bundle.FactIgnore)
+	} else {
+		for _, comment := range document.Load(s.Side.Files.ReadPath(path)).Suppressions() {
+			names = append(names, comment.Text)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	patterns := map[string]bool{}
+	for _, name := range names {
+		patterns[name] = true
+	}
+	return patterns
+}
+
+// matchBaseline pairs findings with the baseline's entries. An entry for a guarded rule counts only once the earlier
+// side has it too.
+func (s Settings) matchBaseline(findings []Finding) match.Pairs {
+	entries := s.Side.Baseline.Findings
+	known := make([]match.Known, len(entries))
+	isInBaseline := make(map[string]bool, len(entries))
+	for i := range entries {
+		entry := &entries[i]
+		known[i] = match.Known{Identity: entry.Finding, Path: entry.Path, Sketch: func() string { return entry.Sketch }}
+		isInBaseline[entry.Finding] = true
+	}
+	wanted := make([]match.Finding, len(findings))
+	for i, f := range findings {
+		wanted[i] = f.ForMatching()
+		if f.FormerValue != "" && isInBaseline[f.FormerIdentity()] {
+			wanted[i].Identity = f.FormerIdentity()
+		}
+	}
+	pairs := match.Match(wanted, known, s.Side.Files, func(string) bool { return true })
+
+	wasInBaseline := map[string]bool{}
+	for _, entry := range s.Earlier.Baseline.Findings {
+		wasInBaseline[entry.Finding] = true
+	}
+	for i, f := range findings {
+		if f.Rule.Guarded && !wasInBaseline[wanted[i].Identity] {
+			pairs.Matched[i] = false
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,198 @@
+// Package session is how a program runs wisk-lint: Open a folder, then Check it as often as needed.
+//
+// A session keeps what it has read. Each check looks at the files anew, parses only those that have changed, and runs
+// the rules only on the bundles that the changes can matter to. Its result is the same as a new session's.
+package session
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/cache"
+	"github.com/wisk-lint/wisk-lint/lint/internal/engine"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// Options say what a session is about. Nothing is taken from the process's own folder or environment.
+type Options struct {
+	// Dir is the absolute path of the folder that the user is in.
+	Dir string
+	// Env holds the environment variables, as os.Environ gives them: git's, a hook's, WISK_PATH, SOURCE_DATE_EPOCH.
+	// The git program, which a few repositories need, is looked for in its PATH.
+	Env []string
+	// Paths are bundles, things inside them, or folders that hold some. Without any, the bundles are discovered.
+	Paths []string
+	// Rules are usually rules.All().
+	Rules lint.Rules
+}
+
+// Session checks one repository, or one folder outside git. It is safe for concurrent use; checks take turns.
+type Session struct {
+	*workspace
+	rules lint.Rules
+
+	mu sync.Mutex
+	// unsaved holds the texts that stand in for files of the working tree, by path from the root.
+	unsaved map[string]string
+	memory  engine.Memory
+}
+
+// Open finds the repository, and reads nothing of it yet.
+func Open(options Options) (*Session, error) {
+	w, err := openWorkspace(options)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{workspace: w, rules: options.Rules, unsaved: map[string]string{}}, nil
+}
+
+// Close releases the repository's files.
+func (s *Session) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.repository != nil {
+		s.repository.Close()
+	}
+}
+
+// SetFile has checks of the working tree see a text in place of a file, which need not exist. Nothing is written.
+// The path is absolute, or from Options.Dir.
+func (s *Session) SetFile(path, text string) error {
+	name, isInside := s.PathOf(path)
+	if !isInside || name == "" {
+		return fmt.Errorf("%s is not inside %s", path, s.root)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unsaved[name] = text
+	return nil
+}
+
+// ResetFile undoes SetFile, so that the file on disk counts again.
+func (s *Session) ResetFile(path string) {
+	name, _ := s.PathOf(path)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.unsaved, name)
+}
+
+// Request is one check. The zero Request checks all of the working tree.
+type Request struct {
+	Mode Mode
+	// All reports the old findings too, and not only those that a change causes.
+	All bool
+	// Whole and Events ask for those parts of the result.
+	Whole, Events bool
+	// MayBeEmpty lets a repository without any knowledge pass, as a hook should.
+	MayBeEmpty bool
+	// Progress, if set, is kept up to date during the check.
+	Progress *lint.Progress
+}
+
+// ErrNothingToCheck is wrapped by the error for a check that found no file to look at.
+var ErrNothingToCheck = engine.ErrNothingToCheck
+
+// Check runs the rules. An error means that nothing can be said about the files; for a rule that panicked, it is a
+// *lint.Crash. The paths in the result are from Root.
+func (s *Session) Check(ctx context.Context, request Request) (*lint.Result, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	job, err := s.prepare(request)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := s.run(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	return job.result(outcome), nil
+}
+
+// Bundles returns the graphs of the working tree's bundles.
+func (s *Session) Bundles(ctx context.Context) ([]*bundle.Bundle, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	job, err := s.prepare(Request{})
+	if err != nil {
+		return nil, err
+	}
+	return engine.Bundles(ctx, job.Request)
+}
+
+// Now returns the time, which SOURCE_DATE_EPOCH may set.
+func (s *Session) Now() (time.Time, error) {
+	epoch := s.env.Get("SOURCE_DATE_EPOCH")
+	if epoch == "" {
+		return time.Now(), nil
+	}
+	seconds, err := strconv.ParseInt(epoch, 10, 64)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH is %q, not a number of seconds", epoch)
+	}
+	return time.Unix(seconds, 0), nil
+}
+
+// job is a request with its sides chosen.
+type job struct {
+	engine.Request
+	choice choice
+}
+
+func (s *Session) prepare(request Request) (*job, error) {
+	if request.Mode == nil {
+		request.Mode = WorkingTree{}
+	}
+	var kept cache.Cache
+	if s.repository != nil {
+		s.repository.Refresh()
+		kept = cache.New(s.repository.CacheDir(), s.rules.IDs())
+	}
+	chosen, err := request.Mode.choose(s.workspace)
+	if err != nil {
+		return nil, err
+	}
+	now, err := s.Now()
+	if err != nil {
+		return nil, err
+	}
+	if !chosen.sides.IsStored {
+		chosen.sides.New = chosen.sides.New.Overlay(s.unsaved)
+	}
+	return &job{choice: chosen, Request: engine.Request{
+		Sides:      chosen.sides,
+		Rules:      s.rules,
+		Scope:      s.scope,
+		Now:        now,
+		All:        request.All || chosen.whyAll != "",
+		WantWhole:  request.Whole,
+		WantEvents: request.Events,
+		MayBeEmpty: request.MayBeEmpty,
+		Cache:      kept,
+		Memory:     s.memory,
+		Progress:   request.Progress,
+	}}, nil
+}
+
+func (s *Session) run(ctx context.Context, j *job) (*engine.Outcome, error) {
+	outcome, err := engine.Check(ctx, j.Request)
+	if err == nil {
+		s.memory = outcome.Memory
+	}
+	return outcome, err
+}
+
+// result adds what the mode has to say to the result of an outcome, and lets go of the rest of that.
+func (j *job) result(outcome *engine.Outcome, notices ...string) *lint.Result {
+	result := outcome.Result
+	result.Commit = j.choice.commit
+	result.Notices = append(append(j.choice.notices(), notices...), result.Notices...)
+	return &result
+}
+
+// Files returns the files on disk, with nothing ignored.
+func (s *Session) Files() *source.Snapshot { return source.New(s.disk(), "") }

@@ -1,0 +1,59 @@
+package source
+
+import (
+	"path"
+	"strings"
+)
+
+// Parent returns the folder of a path; "" at the root.
+func Parent(name string) string {
+	return name[:max(strings.LastIndexByte(name, '/'), 0)]
+}
+
+// Base returns the last element of a path.
+func Base(name string) string {
+	return name[strings.LastIndexByte(name, '/')+1:]
+}
+
+// Join joins and cleans paths, keeping "" for the root.
+func Join(elements ...string) string {
+	if joined := path.Join(elements...); joined != "." {
+		return joined
+	}
+	return ""
+}
+
+// Within reports whether a path is the folder or lies below it.
+func Within(name, dir string) bool {
+	return dir == "" || strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
+}
+
+// Relative returns a path without the folder that it lies in.
+func Relative(name, dir string) string {
+	if dir == "" {
+		return name
+	}
+	return strings.TrimPrefix(name[len(dir):], "/")
+}
+
+// Escapes reports whether a cleaned path leaves the root.
+func Escapes(name string) bool { return Within(name, "..") }
+
+// ComparePaths orders paths element by element, which is Wisk's record order: a/x.md, a-b/x.md, a.md.
+func ComparePaths(a, b string) int {
+	shared := min(len(a), len(b))
+	at := 0
+	for at+16 <= shared && a[at:at+16] == b[at:at+16] {
+		at += 16
+	}
+	for ; at < shared; at++ {
+		switch {
+		case a[at] == b[at]:
+		case a[at] == '/' || b[at] != '/' && a[at] < b[at]:
+			return -1
+		default:
+			return 1
+		}
+	}
+	return len(a) - len(b)
+}

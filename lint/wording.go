@@ -1,0 +1,40 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Quote shows a value from a document in a message: in quotes, on one line, and of bounded length.
+func Quote(text string) string { return fmt.Sprintf("%q", Shorten(text)) }
+
+// Shorten cuts the middle out of a long text.
+func Shorten(text string) string {
+	const longest, kept = 140, 60
+	if utf8.RuneCountInString(text) <= longest {
+		return text
+	}
+	runes := []rune(text)
+	return string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
+}
+
+// Choices lists names as "a, b or c".
+func Choices(names []string) string {
+	const most = 12
+	if len(names) > most {
+		names = append(names[:most-1:most-1], fmt.Sprintf("one of %d more", len(names)-most+1))
+	}
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+// Count returns "1 file" or "2 files".
+func Count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
