@@ -41,8 +41,8 @@ type ManagedRecord struct {
 // ManagedCatalogue lists the managed records of every known release, oldest first.
 type ManagedCatalogue struct {
 	Records []ManagedRecord `json:"records"`
-	// Retargeted maps a Handoff's target_session_type to what `wisk migrate` makes of it.
-	Retargeted map[string]string `json:"retargeted_by_migration"`
+	// Retargeted maps a field, and then a value of it, to what `wisk migrate` makes of that value.
+	Retargeted map[string]map[string]string `json:"retargeted_by_migration"`
 }
 
 // Catalogue returns the managed catalogue.

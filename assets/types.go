@@ -2,8 +2,10 @@ package assets
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -58,20 +60,45 @@ type Traits struct {
 	Component  bool   `json:"component"`
 	ListedIn   string `json:"listedIn"`
 	RequiredBy string `json:"requiredBy"`
-	// Cites marks the types whose bodies cite their sources.
-	Cites bool `json:"cites"`
+	// CitedOnlyInRun marks the components that those of another run may not cite.
+	CitedOnlyInRun bool `json:"citedOnlyInRun"`
+	// CitesIn is the field that lists a record's sources. The body of such a record cites sources too.
+	CitesIn string `json:"citesIn"`
+	// Source marks the types that knowledge can rest on.
+	Source bool `json:"source"`
+	// UsesSkillIn is the field that names a skill that was followed.
+	UsesSkillIn string `json:"usesSkillIn"`
+	// Traced marks the types whose ids `wisk-lint trace` suggests.
+	Traced bool `json:"traced"`
+	// Rank orders the types wherever they are listed, as in what a run lacks. Those without one come last.
+	Rank int `json:"rank"`
+
 	// A record never changes if its type is Sealed, or once its status is in SealedWhen.
 	Sealed     bool     `json:"sealed"`
 	SealedWhen []string `json:"sealedWhen"`
+	// SealedWith are the fields that show a record to be sealed when its status cannot be read.
+	SealedWith []string `json:"sealedWith"`
+	// RoutineEdits are the fields that Wisk changes while a record is not sealed.
+	RoutineEdits []string `json:"routineEdits"`
+	// ArchivedWith are the fields that archiving adds.
+	ArchivedWith []string `json:"archivedWith"`
+
+	// StartMark and CloseMark are fields that only Wisk 0.4 and later write, when they start and close a run.
+	StartMark string `json:"startMark"`
+	CloseMark string `json:"closeMark"`
+	// CopiedByMigration maps a field that `wisk migrate` adds to the one whose value it takes.
+	CopiedByMigration map[string]string `json:"copiedByMigration"`
 }
 
-// Keep says how much of a field the rules that look across files need. The default is all of it.
+// Keep says how much of a field the rules that look across files need. A rule can ask for more: see
+// bundle.NewField.
 type Keep string
 
 // The values of Keep.
 const (
-	KeepNone Keep = "none"
-	KeepLead Keep = "lead"
+	KeepWhole Keep = ""
+	KeepNone  Keep = "none"
+	KeepLead  Keep = "lead"
 )
 
 // Match is the set of spellings that a reference may use.
@@ -106,6 +133,19 @@ func (s *Schema) IsList() bool { return s != nil && len(s.Type) == 1 && s.Type[0
 
 // FieldNames returns the names of a type's fields, sorted.
 func (s *Schema) FieldNames() []string { return slices.Sorted(maps.Keys(s.Properties)) }
+
+// Cites reports whether the type's records cite their sources.
+func (s *Schema) Cites() bool { return s != nil && s.Traits.CitesIn != "" }
+
+// ParentField returns the field that names the record that a type's records inherit from, or "".
+func (s *Schema) ParentField() string {
+	for name, field := range s.Properties {
+		if field.Reference != nil && field.Reference.Inherits {
+			return name
+		}
+	}
+	return ""
+}
 
 const commonFile = "common.json"
 
@@ -145,6 +185,28 @@ func Type(name string) *Schema {
 
 // TypeNames returns the names of the Wisk types, sorted.
 var TypeNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(types())) })
+
+// Types returns the schemas of all Wisk types, by rank and then by name.
+var Types = sync.OnceValue(func() []*Schema {
+	var all []*Schema
+	for _, name := range TypeNames() {
+		all = append(all, Type(name))
+	}
+	rank := func(s *Schema) int { return cmp.Or(s.Traits.Rank, math.MaxInt) }
+	slices.SortStableFunc(all, func(a, b *Schema) int { return cmp.Compare(rank(a), rank(b)) })
+	return all
+})
+
+// TypeNamesWith returns the names of the types that have a trait, in the order of Types.
+func TypeNamesWith(has func(*Traits) bool) []string {
+	var names []string
+	for _, definition := range Types() {
+		if has(&definition.Traits) {
+			names = append(names, definition.Title)
+		}
+	}
+	return names
+}
 
 // TypeSchema returns a Wisk type's JSON Schema as one self-contained document.
 func TypeSchema(name string) []byte {

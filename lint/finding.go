@@ -25,14 +25,21 @@ type Place struct {
 	Gone bool
 }
 
-// At is the place of a record's field; of the record as a whole if key is "".
-func At(r *bundle.Record, key string) Place {
+// At is the place of a record's field.
+func At(r *bundle.Record, field bundle.Field) Place { return AtKey(r, field.Name()) }
+
+// AtRecord is the place of a record as a whole.
+func AtRecord(r *bundle.Record) Place { return AtKey(r, "") }
+
+// AtKey is a place whose key has no handle: a key of the document that is no fact, such as "id" or a team's own, or a
+// name that tells findings apart, such as "link".
+func AtKey(r *bundle.Record, key string) Place {
 	return Place{Path: r.Path, Subject: r.Identity(), Key: key, Item: bundle.Whole}
 }
 
 // AtFact is the place of one value of a record's field.
 func AtFact(r *bundle.Record, fact bundle.Fact) Place {
-	place := At(r, fact.Key)
+	place := AtKey(r, fact.Key)
 	place.Item = fact.Item
 	return place
 }

@@ -112,7 +112,7 @@ type Repository struct {
 	Git source.Git
 
 	checked sync.Map
-	shared  sync.Map
+	shared  parallel.Store
 }
 
 // Checked counts a file as checked. Many files have a name that a rule looks for, and turn out not to be its kind.
@@ -127,10 +127,17 @@ func (r *Repository) CheckedPaths() []string {
 	return paths
 }
 
-// Share returns the value that build computes, computing it once for each key among all the rules of a side.
-func Share[T any](p *RepositoryPass, key any, build func() T) T {
-	return parallel.Once(&p.shared, key, build)
+// Share declares, at package level, a value that is computed once for each side and that all rules share.
+func Share[V any](build func(*Repository) V) *parallel.Derived[*Repository, V] {
+	return parallel.Derive(storeOf, build)
 }
+
+// ShareByKey is Share for a value that also depends on a key, such as a path.
+func ShareByKey[K comparable, V any](build func(*Repository, K) V) *parallel.DerivedByKey[*Repository, K, V] {
+	return parallel.DeriveByKey(storeOf, build)
+}
+
+func storeOf(r *Repository) *parallel.Store { return &r.shared }
 
 // SettingsPass is what an OnSettings check sees.
 type SettingsPass struct {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -10,13 +11,27 @@ import (
 func Quote(text string) string { return fmt.Sprintf("%q", Shorten(text)) }
 
 // Shorten cuts the middle out of a long text.
-func Shorten(text string) string {
+func Shorten(text string) string { return ShortenCode(text) }
+
+// QuoteCode is Quote for a Finding.Value. It is frozen: users' baselines depend on it.
+func QuoteCode(text string) string { return strconv.Quote(ShortenCode(text)) }
+
+// ShortenCode is Shorten for a Finding.Value. It is frozen: to shorten messages otherwise, give Shorten its own body.
+func ShortenCode(text string) string {
 	const longest, kept = 140, 60
 	if utf8.RuneCountInString(text) <= longest {
 		return text
 	}
 	runes := []rune(text)
 	return string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
+}
+
+// Phrase is a part of a message that also tells findings apart.
+type Phrase struct {
+	// Text is for the reader, and may be reworded.
+	Text string
+	// Code goes into Finding.Value. It is frozen, even where it reads like prose: users' baselines depend on it.
+	Code string
 }
 
 // Choices lists names as "a, b or c".

@@ -59,6 +59,14 @@ func compareCitedFile(then, now *source.Snapshot, path string) *citedFile {
 	return file
 }
 
+var filesAtCommit = lint.ShareByKey(func(r *lint.Repository, id string) *source.Snapshot { return r.Git.AtCommit(id) })
+
+type fileAtCommit struct{ id, path string }
+
+var citedFiles = lint.ShareByKey(func(r *lint.Repository, cited fileAtCommit) *citedFile {
+	return compareCitedFile(filesAtCommit.Of(r, cited.id), r.Files, cited.path)
+})
+
 // pinnedSource is the commit that a skill was made from.
 type pinnedSource struct {
 	skillPass
@@ -74,8 +82,7 @@ func pinnedSourceOf(p skillPass, file *jsonFile, owner *skillPackage) *pinnedSou
 	if id == "" {
 		return nil
 	}
-	type commitKey string
-	files := lint.Share(p.RepositoryPass, commitKey(id), func() *source.Snapshot { return p.Git.AtCommit(id) })
+	files := filesAtCommit.Of(p.Repository, id)
 	if files == nil {
 		p.report(missingCommit(file, id))
 		return nil
@@ -104,9 +111,8 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 	if at < 0 || first <= 0 {
 		return // an abbreviation, or a file of another repository
 	}
-	type fileKey struct{ id, path string }
 	path := source.Join(s.roots[at], cited)
-	file := lint.Share(s.RepositoryPass, fileKey{s.id, path}, func() *citedFile { return compareCitedFile(s.files, s.Files, path) })
+	file := citedFiles.Of(s.Repository, fileAtCommit{s.id, path})
 	commit := s.id[:shortestCommitID] // a map and its metadata may abbreviate it differently
 	const since = " since the skill's source_commit"
 	finding := lint.Finding{Place: place, Value: path + ":" + strconv.Itoa(first), Help: "update the skill from the current source (`maintain <skill>`)"}
@@ -137,7 +143,7 @@ var _ = register(lint.Rule{
 		"Indentation and line ends do not count.",
 	OnRepository: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
-		maps := provenanceMaps(p)
+		maps := provenanceMaps.Of(p.Repository)
 		parallel.Each(len(maps), func(i int) { checkMappedLines(p, maps[i]) })
 	}),
 })

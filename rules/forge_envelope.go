@@ -18,7 +18,7 @@ var _ = register(lint.Rule{
 	Reason: "A pipeline's gates and other automation branch on it. An envelope is a JSON file, or a `SKF_…_RESULT_JSON:` line in a file that is named on the command line. " +
 		"The analyze envelope is built in; the others need the schemas of an installed Skill Forge.",
 	OnRepository: onSkillFiles(func(p skillPass) {
-		for _, r := range forgeRecords(p) {
+		for _, r := range forgeRecords.Of(p.Repository) {
 			if !r.isJournal() && forge.IsSavedEnvelope(r.root) {
 				checkEnvelope(p, r.path, r.root, envelopeKinds(p, r.path).ByStem(r.name.Stem), r.name.Stem)
 			}
@@ -34,10 +34,12 @@ var _ = register(lint.Rule{
 })
 
 func envelopeKinds(p skillPass, path string) forge.EnvelopeKinds {
-	type schemasKey string
-	dir := forge.SchemaFolder(p.Files, path)
-	return lint.Share(p.RepositoryPass, schemasKey(dir), func() forge.EnvelopeKinds { return forge.LoadEnvelopeKinds(p.Files, dir) })
+	return envelopeKindsByFolder.Of(p.Repository, forge.SchemaFolder(p.Files, path))
 }
+
+var envelopeKindsByFolder = lint.ShareByKey(func(r *lint.Repository, dir string) forge.EnvelopeKinds {
+	return forge.LoadEnvelopeKinds(r.Files, dir)
+})
 
 // checkEnvelopeFile checks a file that may be one envelope, or a log that holds some.
 func checkEnvelopeFile(p skillPass, file *jsonFile) {

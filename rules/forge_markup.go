@@ -110,7 +110,8 @@ func earlierPackage(old *source.Snapshot, dir string) (earlier string, found boo
 	earlier, newest := group, ""
 	for _, entry := range old.List(group) {
 		other, candidate := source.Base(entry.Path), source.Join(entry.Path, source.Base(dir))
-		if compareVersionNumbers(other, version) < 0 && compareVersionNumbers(other, newest) >= 0 && exists(candidate) {
+		isNewest := newest == "" || compareVersionFolders(other, newest) >= 0
+		if isNewest && compareVersionFolders(other, version) < 0 && exists(candidate) {
 			earlier, newest = candidate, other
 		}
 	}

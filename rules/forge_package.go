@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/forge"
@@ -36,17 +37,10 @@ func versionFolders(dir string) (group, version string) {
 	return "", ""
 }
 
-// compareVersionNumbers orders versions by their numbers, and a pre-release before its release.
-func compareVersionNumbers(a, b string) int {
-	a, preA, _ := strings.Cut(plainVersion(a), "-")
-	b, preB, _ := strings.Cut(plainVersion(b), "-")
-	compare := func(a, b string) int {
-		return slices.CompareFunc(strings.Split(a, "."), strings.Split(b, "."), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	}
-	if order := compare(a, b); order != 0 || preA == "" || preB == "" {
-		return cmp.Or(order, len(preB)-len(preA))
-	}
-	return compare(preA, preB)
+// compareVersionFolders orders the folders of a skill's versions. Of 1.0 and 1.0.0, the longer is the later.
+func compareVersionFolders(a, b string) int {
+	a, b = plainVersion(a), plainVersion(b)
+	return cmp.Or(bundle.CompareVersions(a, b), len(a)-len(b))
 }
 
 const shortestCommitID = 7
@@ -65,32 +59,32 @@ type provenanceMap struct {
 	owner *skillPackage
 }
 
-func provenanceMaps(p skillPass) []provenanceMap {
-	return lint.Share(p.RepositoryPass, "provenance maps", func() []provenanceMap {
-		paths := slices.DeleteFunc(slices.Clone(p.paths), func(path string) bool { return source.Base(path) != forge.ProvenanceFile })
-		byName := sync.OnceValue(func() map[string][]*skillPackage {
-			byName := map[string][]*skillPackage{}
-			for _, s := range p.packages {
-				if _, version := versionFolders(s.dir); s.metadata() != nil {
-					key := source.Join(source.Base(s.dir), version)
-					byName[key] = append(byName[key], s)
-				}
+var provenanceMaps = lint.Share(func(p *lint.Repository) []provenanceMap {
+	scope := sharedSkillScope.Of(p)
+	isOtherFile := func(path string) bool { return source.Base(path) != forge.ProvenanceFile }
+	paths := slices.DeleteFunc(slices.Clone(scope.paths), isOtherFile)
+	byName := sync.OnceValue(func() map[string][]*skillPackage {
+		byName := map[string][]*skillPackage{}
+		for _, s := range scope.packages {
+			if _, version := versionFolders(s.dir); s.metadata() != nil {
+				key := source.Join(source.Base(s.dir), version)
+				byName[key] = append(byName[key], s)
 			}
-			return byName
-		})
-		return slices.DeleteFunc(parallel.Map(paths, func(path string) provenanceMap {
-			file, owner := readJSONFile(p.Files, path), ownerOfMap(p, path, byName)
-			isOurs := forge.HasKeys(file.root, "skill_name", "entries") || file.root == nil && (owner != nil || forge.Mentions(file.text, "skill_name"))
-			if !isOurs {
-				return provenanceMap{}
-			}
-			return provenanceMap{file, owner}
-		}), func(m provenanceMap) bool { return m.jsonFile == nil })
+		}
+		return byName
 	})
-}
+	return slices.DeleteFunc(parallel.Map(paths, func(path string) provenanceMap {
+		file, owner := readJSONFile(p.Files, path), ownerOfMap(p, path, byName)
+		isOurs := forge.HasKeys(file.root, "skill_name", "entries") || file.root == nil && (owner != nil || forge.Mentions(file.text, "skill_name"))
+		if !isOurs {
+			return provenanceMap{}
+		}
+		return provenanceMap{file, owner}
+	}), func(m provenanceMap) bool { return m.jsonFile == nil })
+})
 
 // ownerOfMap looks beside a map, then where the project keeps its skills, then for the only package of that name and version.
-func ownerOfMap(p skillPass, path string, byName func() map[string][]*skillPackage) *skillPackage {
+func ownerOfMap(p *lint.Repository, path string, byName func() map[string][]*skillPackage) *skillPackage {
 	dir := source.Parent(path)
 	name, key := source.Base(dir), source.Base(dir)
 	expected := key
@@ -100,7 +94,7 @@ func ownerOfMap(p skillPass, path string, byName func() map[string][]*skillPacka
 		expected = source.Join(key, name)
 	}
 	for _, candidate := range []string{dir, source.Join(forge.ProjectOf(p.Files, path).Skills, expected)} {
-		if s := cmp.Or(p.byDir[candidate], newSkillPackage(p.Files, candidate)); s.metadata() != nil {
+		if s := cmp.Or(sharedSkillScope.Of(p).byDir[candidate], newSkillPackage(p.Files, candidate)); s.metadata() != nil {
 			return s
 		}
 	}
@@ -275,7 +269,7 @@ var _ = register(lint.Rule{
 	Hides:   []string{"skill/name"},
 	OnRepository: onSkillFiles(func(p skillPass) {
 		parallel.Each(len(p.packages), func(i int) { checkForgedPackage(p, p.packages[i]) })
-		maps := provenanceMaps(p)
+		maps := provenanceMaps.Of(p.Repository)
 		parallel.Each(len(maps), func(i int) { checkProvenanceMap(p, maps[i]) })
 	}),
 })

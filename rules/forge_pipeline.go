@@ -45,17 +45,17 @@ func isForgeRecordName(path string) bool {
 	return source.Base(path) == forge.JournalFile || forge.ParseResultName(path).Stem != ""
 }
 
-func forgeRecords(p skillPass) []*forgeRecord {
-	return lint.Share(p.RepositoryPass, "forge records", func() []*forgeRecord {
-		paths := slices.DeleteFunc(slices.Clone(p.paths), func(path string) bool { return !isForgeRecordName(path) })
-		return slices.DeleteFunc(parallel.Map(paths, func(path string) *forgeRecord { return readForgeRecord(p.Files, path) }), func(r *forgeRecord) bool { return r == nil })
-	})
-}
+var forgeRecords = lint.Share(func(r *lint.Repository) []*forgeRecord {
+	paths := slices.Clone(sharedSkillScope.Of(r).paths)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !isForgeRecordName(path) })
+	records := parallel.Map(paths, func(path string) *forgeRecord { return readForgeRecord(r.Files, path) })
+	return slices.DeleteFunc(records, func(record *forgeRecord) bool { return record == nil })
+})
 
 // onInvocations reports faults of each journal's invocation, at their places inside that string.
 func onInvocations(faultsOf func(p skillPass, path string, plan *forge.Plan) []forge.Fault) func(*lint.RepositoryPass) {
 	return onSkillFiles(func(p skillPass) {
-		for _, r := range forgeRecords(p) {
+		for _, r := range forgeRecords.Of(p.Repository) {
 			invocation := r.root.Get("invocation")
 			if !r.isJournal() || invocation == nil || invocation.Style != document.DoubleQuoted {
 				continue
@@ -104,7 +104,7 @@ func PlanFindings(plan *forge.Plan) (findings []lint.Finding) {
 
 func onForgeRecords(journals bool) func(*lint.RepositoryPass) {
 	return onSkillFiles(func(p skillPass) {
-		for _, r := range forgeRecords(p) {
+		for _, r := range forgeRecords.Of(p.Repository) {
 			if r.isJournal() == journals {
 				p.checked(r.path)
 				p.reportFaults(r.path, r.faults)
@@ -172,7 +172,7 @@ var _ = register(lint.Rule{
 	Summary: "A tracked chain is halted: its journal, or the newest pipeline result of a folder, says so.",
 	Reason:  "The skill was not exported, and the work waits for someone. The help gives the repair route.",
 	OnRepository: onSkillFiles(func(p skillPass) {
-		for _, r := range currentChains(forgeRecords(p)) {
+		for _, r := range currentChains(forgeRecords.Of(p.Repository)) {
 			if step := r.chain.Halted(); step != nil && len(r.faults) == 0 {
 				p.report(lint.Finding{
 					Place: lint.AtSpan(r.path, step.Code, step.Span), Value: r.chain.RunID + " " + step.Reason,

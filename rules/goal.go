@@ -22,7 +22,7 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk closes a run only once it has resolved at least one goal, whatever its RunSpec says.",
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if run.LacksGoal() {
-			p.Report(lint.Finding{Place: lint.At(run.Record, "status"), Topic: lint.Topic{Path: run.Path, Name: bundle.RunGoal}, Message: "the run is closed without any RunGoal", Help: "restore the goal that it worked on"})
+			p.Report(lint.Finding{Place: lint.At(run.Record, bundle.FieldStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.RunGoal}, Message: "the run is closed without any RunGoal", Help: "restore the goal that it worked on"})
 		}
 	}),
 })
@@ -34,7 +34,7 @@ var _ = register(lint.Rule{
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range run.UnresolvedGoals() {
 			p.Report(lint.Finding{
-				Place: lint.At(goal, "status"), Value: goal.Status(), Related: closedHere(run),
+				Place: lint.At(goal, bundle.FieldStatus), Value: goal.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("goal %s is still %s, but its run is closed", quote(goal.Name()), goal.Status()),
 				Help:    "set it to achieved, or to carried_forward and list it in a Handoff",
 			})
@@ -49,7 +49,7 @@ var _ = register(lint.Rule{
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range p.DroppedGoals(run) {
 			finding := lint.Finding{
-				Place: lint.At(goal, "status"), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
+				Place: lint.At(goal, bundle.FieldStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
 				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it", quote(goal.Name()), quote(run.Name())),
 				Help:    "add the goal to the goals of a Handoff created by that run, or set it to achieved",
 			}
@@ -64,7 +64,7 @@ func otherHandoffs(run *bundle.Run) (related []lint.Related) {
 	const mostShown = 3
 	for _, handoff := range run.Handoffs[:min(len(run.Handoffs), mostShown)] {
 		const message = "this Handoff of the run does not list it"
-		related = append(related, lint.Related{Place: lint.At(handoff, "goals"), Message: message})
+		related = append(related, lint.Related{Place: lint.At(handoff, bundle.FieldGoals), Message: message})
 	}
 	if more := len(run.Handoffs) - mostShown; more > 0 {
 		related[mostShown-1].Message += fmt.Sprintf(", and neither do the others (%d more)", more)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -18,9 +19,13 @@ var _ = register(lint.Rule{
 	Summary: "An outcome says `work_status: partial`, and its run created no Handoff.",
 	Reason:  "Work is left, and nothing tells the next session about it.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		if outcome := run.Outcome(); outcome != nil && run.Handoffs == nil && outcome.Text("work_status") == "partial" && !run.Unsure(bundle.Handoff) {
+		outcome := run.Outcome()
+		if outcome == nil || run.Handoffs != nil {
+			return
+		}
+		if outcome.Text(bundle.FieldWorkStatus) == "partial" && !run.MayHaveUnreadable(bundle.Handoff) {
 			p.Report(lint.Finding{
-				Place: lint.At(outcome, "work_status"), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
+				Place: lint.At(outcome, bundle.FieldWorkStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
 				Help:    "restore the Handoff, or create one with `wisk handoff create`",
 			})
@@ -34,37 +39,39 @@ var _ = register(lint.Rule{
 	Reason:  "A run hands on only its own goals. Wisk does not count the listing for the other run.",
 	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
 		creator := p.RunOf(handoff)
-		for fact := range handoff.Each("goals") {
+		for fact := range handoff.Each(bundle.FieldGoals) {
 			goal := p.Resolve(handoff, fact).Target
 			if owner := p.RunOf(goal); creator != nil && owner != nil && owner != creator {
 				p.Report(lint.Finding{
 					Place: lint.AtFact(handoff, fact), Value: fact.Text,
 					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff", quote(goal.Name()), quote(owner.Name())),
 					Help:    "to carry it further, give the creating run a goal of its own and list that",
-					Related: []lint.Related{{Place: lint.At(goal, "run"), Message: "the goal's run"}},
+					Related: []lint.Related{{Place: lint.At(goal, bundle.FieldRun), Message: "the goal's run"}},
 				})
 			}
 		}
 	}),
 })
 
-// archiveFields are what archiving adds to a Handoff.
-var archiveFields = []string{"continued_by_run", "archived_at", "resolution"}
-
 var _ = register(lint.Rule{
 	ID: "handoff/lifecycle", Severity: lint.Error,
 	Summary: "A Handoff is continued by the run that created it, or is `active` and has the fields of an archived one.",
 	Reason:  "A Handoff goes once from `active` to `archived`, by a later run. One that is both is offered to the next session again.",
 	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
-		for _, key := range archiveFields {
-			if handoff.StatusIn("active") && handoff.Has(key) {
-				p.Report(lint.Finding{Place: lint.At(handoff, key), Message: "the Handoff is active, but has " + key, Help: "set its status to archived, or remove continued_by_run, archived_at and resolution"})
+		for _, field := range bundle.ArchiveFields() {
+			if handoff.StatusIn("active") && handoff.Has(field) {
+				p.Report(lint.Finding{
+					Place:   lint.At(handoff, field),
+					Message: "the Handoff is active, but has " + field.Name(),
+					Help:    "set its status to archived, or remove " + listAll(bundle.Names(bundle.ArchiveFields())),
+				})
 				return
 			}
 		}
-		if run := p.Follow(handoff, "continued_by_run"); run != nil && run == p.Follow(handoff, "created_by_run") {
+		run := p.Follow(handoff, bundle.FieldContinuedByRun)
+		if run != nil && run == p.Follow(handoff, bundle.FieldCreatedByRun) {
 			p.Report(lint.Finding{
-				Place: lint.At(handoff, "continued_by_run"), Value: run.ID,
+				Place: lint.At(handoff, bundle.FieldContinuedByRun), Value: run.ID,
 				Message: fmt.Sprintf("the Handoff is continued by %s, the run that created it", quote(run.Name())), Help: "name the later run that took the work over",
 			})
 		}
@@ -78,10 +85,10 @@ var _ = register(lint.Rule{
 		"The disposition's `result` starts with `accepted`, `reframed` or `rejected`; the last two need `evidence`.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, fault := range run.ResumeFaults() {
-			finding := lint.Finding{Place: lint.At(run.Record, "resumed_handoff"), Value: fault.Kind + fault.Reason, Message: "the run resumed a Handoff, but " + fault.String(), Help: "restore that check, or record it"}
+			finding := lint.Finding{Place: lint.At(run.Record, bundle.FieldResumedHandoff), Value: fault.Kind + fault.Code, Message: "the run resumed a Handoff, but " + fault.String(), Help: "restore that check, or record it"}
 			if fault.Check != nil {
 				finding.Help = "record a passing check; a disposition's result starts as in `accepted: ...`, and needs evidence unless it accepts"
-				finding.Related = []lint.Related{{Place: lint.At(fault.Check, fault.Key), Message: "the check that counts"}}
+				finding.Related = []lint.Related{{Place: lint.At(fault.Check, fault.Field), Message: "the check that counts"}}
 			}
 			p.Report(finding)
 		}
@@ -93,12 +100,21 @@ var _ = register(lint.Rule{
 	Summary: "A Handoff is still `active`, and 14 days older than the bundle's newest run.",
 	Reason:  "Many runs have passed it by, and what it says about the repository is unlikely to hold.",
 	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
-		created, _ := handoff.Time("created_at")
+		created, _ := handoff.Time(bundle.FieldCreatedAt)
 		if days, long := longAgo(p.Bundle, created); long && handoff.StatusIn("active") {
 			p.Report(lint.Finding{
-				Place: lint.At(handoff, "status"), Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
+				Place: lint.At(handoff, bundle.FieldStatus), Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
 				Help: "resume it, or archive it with `wisk handoff continue`",
 			})
 		}
 	}),
 })
+
+// listAll lists names as "a, b and c".
+func listAll(names []string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}

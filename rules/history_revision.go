@@ -16,7 +16,9 @@ import (
 )
 
 // body stands for a document's body among the keys of its fields.
-const body = "the body"
+const body = "the body" // frozen, as the Key of findings; messages say bodyName
+
+const bodyName = "the body"
 
 // revision is a record that is on both sides of a change with different bytes.
 type revision struct {
@@ -27,12 +29,15 @@ type revision struct {
 	transition func() *lint.Transition
 }
 
+// recordTest picks records by their old version.
+type recordTest func(p *lint.ChangePass, old *bundle.Record) bool
+
 // onRevisions runs a check, on all cores, on each readable record that was edited and passes a test of its old version.
-func onRevisions(wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) func(*lint.ChangePass) {
+func onRevisions(wanted recordTest, check func(*lint.ChangePass, *revision)) func(*lint.ChangePass) {
 	return func(p *lint.ChangePass) { eachRevision(p, wanted, check) }
 }
 
-func eachRevision(p *lint.ChangePass, wanted func(p *lint.ChangePass, old *bundle.Record) bool, check func(*lint.ChangePass, *revision)) {
+func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.ChangePass, *revision)) {
 	parallel.Each(len(p.Pairs), func(i int) {
 		pair := p.Pairs[i]
 		if !pair.IsEdit() || !wanted(p, pair.Old) {
@@ -56,7 +61,7 @@ func eachRevision(p *lint.ChangePass, wanted func(p *lint.ChangePass, old *bundl
 }
 
 // stateFields are the fields that say how things came out.
-var stateFields = []string{"status", "work_status", "result_state"}
+var stateFields = []bundle.Field{bundle.FieldStatus, bundle.FieldWorkStatus, bundle.FieldResultState}
 
 // compareWithUnreadable keeps the mending of a file from covering other edits. Where --fix cannot say what
 // the file meant, only its states and its digest are compared, as far as they can be made out.
@@ -68,11 +73,16 @@ func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 		return
 	}
 	salvaged, fields := r.before.Salvage(), ""
-	for _, key := range append(slices.Clip(stateFields), bundle.PinDigest) {
+	for _, key := range append(bundle.Names(stateFields), bundle.FieldPinDigest.Name()) {
 		now := r.after.Front.Get(key).String()
+		if salvaged[key] == "" || salvaged[key] == now {
+			continue
+		}
 		// Conflict markers leave two values, and either may be kept.
-		if kept := regexp.MustCompile(key + `["']?\s*[:=]\s*["']?` + regexp.QuoteMeta(strings.ToValidUTF8(now, ""))); salvaged[key] != "" && salvaged[key] != now && (now == "" || !kept.MatchString(r.before.Text)) {
-			r.keys, fields = append(r.keys, key), fields+key+": "+document.Quote(salvaged[key])+"\n"
+		kept := regexp.MustCompile(key + `["']?\s*[:=]\s*["']?` + regexp.QuoteMeta(strings.ToValidUTF8(now, "")))
+		if now == "" || !kept.MatchString(r.before.Text) {
+			r.keys = append(r.keys, key)
+			fields += key + ": " + document.Quote(salvaged[key]) + "\n"
 		}
 	}
 	r.before = document.Parse("---\n" + fields + "---\n")
@@ -82,7 +92,7 @@ func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 func (r *revision) unreadable(p *lint.ChangePass, what, help string) {
 	if r.after.Front == nil {
 		p.Report(lint.Finding{
-			Place: lint.At(r.New, ""), Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Topic: unreadableTopic(r.New.Path),
+			Place: lint.AtRecord(r.New), Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Topic: unreadableTopic(r.New.Path),
 		})
 	}
 }
@@ -104,7 +114,9 @@ func (r *revision) changedKeys(p *lint.ChangePass) []string {
 	was, now := fields(r.before), fields(r.after)
 	var keys []string
 	for _, field := range slices.Concat(r.after.Front.Items, r.before.Front.Items) {
-		if key := field.Key; (now[key] == nil || field.KeySpan == now[key].KeySpan) && !same(was[key], now[key]) && !r.isMigration(key, was, now) {
+		key := field.Key
+		isRepeated := now[key] != nil && field.KeySpan != now[key].KeySpan
+		if !isRepeated && !same(was[key], now[key]) && !r.isMigration(key, was, now) {
 			keys = append(keys, key)
 		}
 	}
@@ -122,15 +134,13 @@ func (r *revision) isMigration(key string, was, now map[string]*document.Value) 
 		return false
 	}
 	field := r.Old.Definition.Properties[key]
-	switch {
-	case field != nil && field.RemovedIn != "":
+	if field != nil && field.RemovedIn != "" {
 		return now[key] == nil
-	case key == "started_at" && r.Old.Type == bundle.LoopRun:
-		return was[key].Blank() && same(now[key], was["timestamp"])
-	case key == "target_session_type":
-		return !now[key].Blank() && assets.Catalogue().Retargeted[was[key].String()] == now[key].Text
 	}
-	return false
+	if original, isCopy := r.Old.Definition.Traits.CopiedByMigration[key]; isCopy {
+		return was[key].Blank() && same(now[key], was[original])
+	}
+	return !now[key].Blank() && assets.Catalogue().Retargeted[key][was[key].String()] == now[key].Text
 }
 
 // followsMove reports whether two values differ only in paths that lead to the same document.
@@ -139,7 +149,8 @@ func (r *revision) followsMove(p *lint.ChangePass, was, now *document.Value) boo
 	case was == nil || now == nil || was.Kind != now.Kind || len(was.Items) != len(now.Items):
 		return false
 	case was.Kind == document.Text:
-		return was.Text == now.Text || bundle.IsMarkdown(strings.Split(was.Text, "#")[0]) && r.sameTarget(p, was.Text, now.Text, true)
+		path, _, _ := strings.Cut(was.Text, "#")
+		return was.Text == now.Text || bundle.IsMarkdown(path) && r.sameTarget(p, was.Text, now.Text, true)
 	}
 	for i := range was.Items {
 		if was.Items[i].Key != now.Items[i].Key || !r.followsMove(p, &was.Items[i], &now.Items[i]) {
@@ -158,9 +169,9 @@ func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool)
 	}
 	oldTarget, existed := p.Old.FollowLink(r.Old.Path, oldPath, isField)
 	newTarget, exists := p.New.FollowLink(r.New.Path, newPath, isField)
-	isRepair := !existed && exists
-	return exists && (oldFragment == newFragment && (strings.EqualFold(oldTarget, newTarget) || p.MovedTo(oldTarget) == newTarget) ||
-		isRepair && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget)))
+	isSameFile := strings.EqualFold(oldTarget, newTarget) || p.MovedTo(oldTarget) == newTarget
+	isRepair := !existed && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget))
+	return exists && (isSameFile && oldFragment == newFragment || isRepair)
 }
 
 // sameProse reports whether the bodies differ only in white space and repaired links.
@@ -196,7 +207,7 @@ func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
 
 // finding reports a changed field or body, with its old and new value.
 func (r *revision) finding(key, whose, help string) lint.Finding {
-	finding := lint.Finding{Place: lint.At(r.New, key), Help: help, Transition: r.transition()}
+	finding := lint.Finding{Place: lint.AtKey(r.New, key), Help: help, Transition: r.transition()}
 	was, now := r.before.Front.Get(key).Canonical(), r.after.Front.Get(key).Canonical()
 	if key == body {
 		var span source.Span
@@ -205,13 +216,17 @@ func (r *revision) finding(key, whose, help string) lint.Finding {
 	}
 	finding.Value += lint.Digest(was, now)
 	was, now = aroundDifference(was, now)
+	name := lint.Shorten(key)
+	if key == body {
+		name = bodyName
+	}
 	switch {
 	case was == "":
-		finding.Message = fmt.Sprintf("%s of %s changed from nothing to %s", lint.Shorten(key), whose, now)
+		finding.Message = fmt.Sprintf("%s of %s changed from nothing to %s", name, whose, now)
 	case now == "":
-		finding.Message = fmt.Sprintf("%s of %s changed from %s to nothing", lint.Shorten(key), whose, was)
+		finding.Message = fmt.Sprintf("%s of %s changed from %s to nothing", name, whose, was)
 	default:
-		finding.Message = fmt.Sprintf("%s of %s changed from %s to %s", lint.Shorten(key), whose, was, now)
+		finding.Message = fmt.Sprintf("%s of %s changed from %s to %s", name, whose, was, now)
 	}
 	return finding
 }

@@ -21,7 +21,7 @@ func describeSealed(r *bundle.Record) string {
 		return "a closed run's " + r.Type
 	case r.Definition.Traits.Sealed:
 		return "a published " + r.Type
-	case r.Broken || r.Faulty("status"):
+	case r.Unreadable || r.Faulty(bundle.FieldStatus):
 		return "a published " + r.Type
 	case r.StatusIn("active", "archived", "accepted"):
 		return "an " + r.Status() + " " + r.Type
@@ -33,13 +33,15 @@ func describeSealed(r *bundle.Record) string {
 // sealedEdits returns the changes to a sealed record that are neither to its pin nor the work of --fix,
 // and whether all of them only repair a field that had a finding.
 func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) {
-	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool { return isPinField(r.Old.Type, key) && r.Old.Has(bundle.PinSnapshot) }))
+	isPinned := r.Old.Has(bundle.FieldPinSnapshot)
+	isOfPin := func(key string) bool { return isPinned && isPinField(r.Old.Type, key) }
+	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), isOfPin))
 	if len(keys) == 0 {
 		return nil, false
 	}
 	repaired := repairedFields(p, r)
 	return keys, !slices.ContainsFunc(keys, func(key string) bool {
-		isPin := isPinField(r.Old.Type, key) && key != "run_spec"
+		isPin := isPinField(r.Old.Type, key) && key != bundle.FieldRunSpec.Name()
 		return !repaired[key] || isPin || wasValidState(p, r, key)
 	})
 }
@@ -58,10 +60,11 @@ func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 
 // wasValidState also counts a state that --fix can make out, such as "failed".
 func wasValidState(p *lint.ChangePass, r *revision, key string) bool {
-	if !slices.Contains(stateFields, key) {
+	at := slices.Index(bundle.Names(stateFields), key)
+	if at < 0 {
 		return false
 	}
-	return !r.Old.Faulty(key) || !same(p.AsFixed(r.Old).Front.Get(key), r.before.Front.Get(key))
+	return !r.Old.Faulty(stateFields[at]) || !same(p.AsFixed(r.Old).Front.Get(key), r.before.Front.Get(key))
 }
 
 var _ = register(lint.Rule{
@@ -94,7 +97,7 @@ var _ = register(lint.Rule{
 })
 
 func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint.Finding {
-	place := lint.At(old, "")
+	place := lint.AtRecord(old)
 	place.Gone = true
 	tombstone := &bundle.Tombstone{}
 	if run := p.Old.RunOf(old); old.Type == bundle.Handoff && run != nil {
@@ -107,11 +110,18 @@ func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint
 func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
 	parallel.Each(len(p.Pairs), func(i int) {
 		old := p.Pairs[i].Old
-		if p.Pairs[i].New != nil || old.Definition == nil || old.Broken && !old.HasID {
+		if p.Pairs[i].New != nil || old.Definition == nil || old.Unreadable && !old.HasID {
 			return
 		}
 		twin := p.New.ByID(old.ID, old.Type)
-		if twin == nil || twin.Origin != bundle.Tracked || !old.Broken && bundle.ContentDigest(p.New.Read(twin.Path)) != bundle.ContentDigest(p.Old.Read(old.Path)) {
+		if twin == nil || twin.Origin != bundle.Tracked {
+			visit(old)
+			return
+		}
+		if old.Unreadable {
+			return
+		}
+		if bundle.ContentDigest(p.New.Read(twin.Path)) != bundle.ContentDigest(p.Old.Read(old.Path)) {
 			visit(old)
 		}
 	})
@@ -142,10 +152,13 @@ var _ = register(lint.Rule{
 	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
-			if r == nil || !r.IsComponent() || r.Broken || pair.Old != nil && (pair.Old.Broken || p.Old.Sealed(pair.Old)) {
+			if r == nil || !r.IsComponent() || r.Unreadable {
 				continue
 			}
-			run := p.New.Follow(r, "run")
+			if pair.Old != nil && (pair.Old.Unreadable || p.Old.Sealed(pair.Old)) {
+				continue
+			}
+			run := p.New.Follow(r, bundle.FieldRun)
 			if run == nil || run.Origin != bundle.Tracked {
 				continue
 			}
@@ -156,10 +169,10 @@ var _ = register(lint.Rule{
 			})
 			if wasClosed && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
 				finding := lint.Finding{
-					Place: lint.At(r, "run"), Message: fmt.Sprintf("this %s was added to run %s after that was closed", r.Type, quote(run.Name())),
+					Place: lint.At(r, bundle.FieldRun), Message: fmt.Sprintf("this %s was added to run %s after that was closed", r.Type, quote(run.Name())),
 					Help:       "record it in a new run" + orAllow,
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
-					Related:    []lint.Related{{Place: lint.At(run, "status"), Message: "the run was closed before this change"}},
+					Related:    []lint.Related{{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"}},
 				}
 				p.Report(finding)
 			}
@@ -174,7 +187,8 @@ var _ = register(lint.Rule{
 	OnChange: func(p *lint.ChangePass) {
 		const help = "add a new record in place of changing this one" + orAllow
 		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
-			return (old.IsComponent() || old.Type == bundle.Handoff && old.Definition != nil) && !old.Broken && !p.Old.Sealed(old)
+			isHandoff := old.Type == bundle.Handoff && old.Definition != nil
+			return (old.IsComponent() || isHandoff) && !old.Unreadable && !p.Old.Sealed(old)
 		}
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.IsComponent() && isOpen(p, old) {
@@ -182,10 +196,12 @@ var _ = register(lint.Rule{
 			}
 		})
 		eachRevision(p, isOpen, func(p *lint.ChangePass, r *revision) {
-			whose, routine := "an open run's "+r.Old.Type, map[string][]string{bundle.RunGoal: {"status"}, "RunExecution": {"next_after"}}[r.Old.Type]
+			whose := "an open run's " + r.Old.Type
+			routine := r.Old.Definition.Traits.RoutineEdits
 			if r.Old.Type == bundle.Handoff {
-				if whose = "an active Handoff"; r.New.StatusIn("archived") {
-					routine = append([]string{"status"}, archiveFields...)
+				whose = "an active Handoff"
+				if r.New.StatusIn("archived") {
+					routine = append(bundle.Names(bundle.ArchiveFields()), bundle.FieldStatus.Name())
 				}
 			}
 			isRoutine := func(key string) bool { return slices.Contains(routine, key) }
@@ -195,7 +211,7 @@ var _ = register(lint.Rule{
 			}
 			repaired := repairedFields(p, r)
 			for _, key := range r.unfixed(p, keys) {
-				if key == body && leakedByWisk(r) || repaired[key] {
+				if repaired[key] || key == body && r.gainedOnlyALeak() {
 					continue
 				}
 				p.Report(r.finding(key, whose, help))
@@ -204,8 +220,7 @@ var _ = register(lint.Rule{
 	},
 })
 
-// leakedByWisk recognises a body that Wisk damaged itself: when it rewrites a file, it takes the body to start
-// at the second "---" of the text, even if that stands inside a value.
-func leakedByWisk(r *revision) bool {
-	return strings.Contains(r.before.FrontSpan.Of(r.before.Text), "---") && strings.HasSuffix(r.after.Prose(), r.before.Prose())
+// gainedOnlyALeak reports whether the body differs only by frontmatter that Wisk leaked to its start.
+func (r *revision) gainedOnlyALeak() bool {
+	return bundle.MayLeak(r.before) && strings.HasSuffix(r.after.Prose(), r.before.Prose())
 }

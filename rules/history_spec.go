@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -23,16 +24,20 @@ var _ = register(lint.Rule{
 	Summary: "A run's pin or its `run_spec` changed or went, whether the run is open or closed.",
 	Reason:  "A snapshot that is swapped along with its digest passes every check of one tree. A run keeps the contract that it started under.",
 	OnChange: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
-		if r.Old.Has(bundle.PinSnapshot) && !p.Old.Sealed(r.Old) {
+		if r.Old.Has(bundle.FieldPinSnapshot) && !p.Old.Sealed(r.Old) {
 			r.unreadable(p, "a pinned run", "restore the file"+orAllow)
 		}
-		if !r.Old.Has(bundle.PinSnapshot) && (p.Old.Sealed(r.Old) || slices.Contains(p.OldFaults[r.Old], "run_spec")) {
+		mayBeRepair := slices.Contains(p.OldFaults[r.Old], bundle.FieldRunSpec.Name())
+		if !r.Old.Has(bundle.FieldPinSnapshot) && (p.Old.Sealed(r.Old) || mayBeRepair) {
 			return // it had no pin, so this is an ordinary edit or repair
 		}
-		for _, key := range []string{"run_spec", bundle.PinSnapshot, bundle.PinVersion, bundle.PinDigest} {
+		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}
+		for _, key := range append([]string{bundle.FieldRunSpec.Name()}, bundle.Names(pin)...) {
 			if slices.Contains(r.keys, key) {
 				finding := r.finding(key, "a published run", "restore the pin, and start a new run for another contract"+orAllow)
-				finding.Value += r.New.Text(bundle.PinSnapshot) + r.New.Text(bundle.PinVersion) + r.New.Text(bundle.PinDigest)
+				for _, field := range pin {
+					finding.Value += r.New.Text(field)
+				}
 				p.Report(finding)
 				return
 			}
@@ -47,9 +52,13 @@ var _ = register(lint.Rule{
 	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
-			if r != nil && r.Type == bundle.LoopRun && r.Definition != nil && !r.Broken && p.Adds(r) && !slices.ContainsFunc(pinFields, func(key string) bool { return r.Has(key) || r.Malformed(key) }) {
+			if r == nil || r.Type != bundle.LoopRun || r.Definition == nil || r.Unreadable || !p.Adds(r) {
+				continue
+			}
+			isThere := func(field bundle.Field) bool { return r.Has(field) || r.HasFaultyValue(field) }
+			if !slices.ContainsFunc(pinFields, isThere) {
 				p.Report(lint.Finding{
-					Place: lint.At(r, ""), Message: "the new run " + quote(r.ID) + " has no pin", Help: "start runs with `wisk start`" + orAllow,
+					Place: lint.AtRecord(r), Message: "the new run " + quote(r.ID) + " has no pin", Help: "start runs with `wisk start`" + orAllow,
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 				})
 			}
@@ -63,38 +72,48 @@ var _ = register(lint.Rule{
 	Reason:  "A version has to name one contract, or no pin can be compared with it. Its title, notes and body may change freely.",
 	OnChange: onRevisions(isOfType(bundle.RunSpec), func(p *lint.ChangePass, r *revision) {
 		was, now := p.Old.Effective(r.Old, true)[0].Version, p.New.Effective(r.New, true)[0].Version
-		key, order := "version", bundle.CompareVersions(now, was)
-		if order > 0 || r.New.Broken || r.Old.Broken || now == "" {
+		key, order := bundle.FieldVersion.Name(), bundle.CompareVersions(now, was)
+		if order > 0 || r.New.Unreadable || r.Old.Unreadable || now == "" {
 			return
 		}
 		if order == 0 {
-			inContract := slices.DeleteFunc(slices.Clone(r.keys), func(key string) bool {
-				isContract := key == "parent_spec" || key == bundle.AllowedStates || strings.HasPrefix(key, "required_") && r.Old.Definition.Properties[key] != nil
-				if !isContract {
-					return true
-				}
-				was := slices.Sorted(slices.Values(r.Old.Texts(key)))
-				now := slices.Sorted(slices.Values(r.New.Texts(key)))
-				return slices.Equal(slices.Compact(was), slices.Compact(now))
-			})
-			// Under a parent, an empty list of result states lifts the limit that an absent one inherits.
-			if r.New.Has("parent_spec") && r.Old.Has(bundle.AllowedStates) != r.New.Has(bundle.AllowedStates) {
-				inContract = append(inContract, bundle.AllowedStates)
-			}
-			if inContract = r.unfixed(p, inContract); len(inContract) == 0 {
+			inContract := r.unfixed(p, changedContractKeys(r))
+			if len(inContract) == 0 {
 				return
 			}
 			key = inContract[0]
 		}
 		finding := r.finding(key, quote(r.New.ID), "give it a version above "+quote(was)+orAllow)
 		if order == 0 {
-			finding.Place, finding.Message = lint.At(r.New, "version"), finding.Message+", but its version is still "+quote(now)
-			finding.Related = []lint.Related{{Place: lint.At(r.New, key), Message: "the contract changed here"}}
+			finding.Place = lint.At(r.New, bundle.FieldVersion)
+			finding.Message += ", but its version is still " + quote(now)
+			finding.Related = []lint.Related{{Place: lint.AtKey(r.New, key), Message: "the contract changed here"}}
 		}
 		finding.Topic = specTopic(r.New)
 		p.Report(finding)
 	}),
 })
+
+// changedContractKeys returns the edited keys of a RunSpec that change what it asks of a run.
+func changedContractKeys(r *revision) []string {
+	contract := []bundle.Field{bundle.FieldParentSpec, bundle.FieldAllowedStates}
+	for _, requirable := range bundle.RequirableTypes() {
+		contract = append(contract, requirable.Field)
+	}
+	var keys []string
+	for _, key := range r.keys {
+		at := slices.Index(bundle.Names(contract), key)
+		if at >= 0 && !maps.Equal(setOf(r.Old.Texts(contract[at])), setOf(r.New.Texts(contract[at]))) {
+			keys = append(keys, key)
+		}
+	}
+	// Under a parent, an empty list of result states lifts the limit that an absent one inherits.
+	states := bundle.FieldAllowedStates
+	if r.New.Has(bundle.FieldParentSpec) && r.Old.Has(states) != r.New.Has(states) {
+		keys = append(keys, states.Name())
+	}
+	return keys
+}
 
 // specTopic ties the findings about a RunSpec to those about the pins of it.
 func specTopic(spec *bundle.Record) lint.Topic { return lint.Topic{Path: spec.Path, Name: "version"} }
@@ -104,10 +123,12 @@ var _ = register(lint.Rule{
 	Summary: "An AgentSkill's procedure changed and its `version` did not.",
 	Reason:  "Runs record the version that they followed. If it names two procedures, their evidence is mixed up.",
 	OnChange: onRevisions(isOfType(bundle.AgentSkill), func(p *lint.ChangePass, r *revision) {
-		if version := r.New.Text("version"); slices.Contains(r.keys, body) && version == r.Old.Text("version") {
+		version := r.New.Text(bundle.FieldVersion)
+		if slices.Contains(r.keys, body) && version == r.Old.Text(bundle.FieldVersion) {
 			finding := r.finding(body, quote(r.New.ID), "raise the version"+orAllow)
 			finding.Related = []lint.Related{{Place: finding.Place, Message: "the procedure changed here"}}
-			finding.Place, finding.Message = lint.At(r.New, "version"), finding.Message+", but its version is still "+quote(version)
+			finding.Place = lint.At(r.New, bundle.FieldVersion)
+			finding.Message += ", but its version is still " + quote(version)
 			p.Report(finding)
 		}
 	}),
@@ -120,12 +141,15 @@ var _ = register(lint.Rule{
 	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			skill := pair.New
-			if skill == nil || skill.Type != bundle.AgentSkill || !skill.StatusIn("active") || !p.Adds(skill) && (pair.Old == nil || !pair.Old.StatusIn("experimental", "deprecated")) {
+			if skill == nil || skill.Type != bundle.AgentSkill || !skill.StatusIn("active") {
 				continue
 			}
-			if !vouchedSkills(p.New)[skill] {
+			if !p.Adds(skill) && (pair.Old == nil || !pair.Old.StatusIn("experimental", "deprecated")) {
+				continue
+			}
+			if !vouchedSkills.Of(p.New)[skill] {
 				p.Report(lint.Finding{
-					Place: lint.At(skill, "status"), Message: "the skill " + quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
+					Place: lint.At(skill, bundle.FieldStatus), Message: "the skill " + quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
 					Help: "keep it experimental until a run has used it" + orAllow, Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(skill.Path))},
 				})
 			}
@@ -133,27 +157,31 @@ var _ = register(lint.Rule{
 	},
 })
 
-func vouchedSkills(b *bundle.Bundle) map[*bundle.Record]bool {
-	return bundle.Derived(b, "vouched skills", func() map[*bundle.Record]bool {
-		skills := acceptedSkills(b)
-		for recordType, key := range map[string]string{bundle.RunSkillUse: "skill", bundle.Experience: "skill_used", bundle.LoopRun: "skills_consulted"} {
-			for _, r := range b.OfType(recordType) {
-				for fact := range r.Each(key) {
-					skills[b.Resolve(r, fact).Target] = true
-				}
+// vouchedSkills are those that an accepted proposal put forward, or that were used.
+var vouchedSkills = bundle.Derive(func(b *bundle.Bundle) map[*bundle.Record]bool {
+	skills := acceptedSkills(b)
+	for _, user := range bundle.SkillUsingTypes() {
+		for _, r := range b.OfType(user.Type) {
+			for fact := range r.Each(user.Field) {
+				skills[b.Resolve(r, fact).Target] = true
 			}
 		}
-		return skills
-	})
-}
+	}
+	return skills
+})
+
+func isVerified(_ *lint.ChangePass, old *bundle.Record) bool { return old.Has(bundle.FactVerified) }
 
 var _ = register(lint.Rule{
 	ID: "history/stale-verification", Severity: lint.Warning, Guarded: true,
 	Summary: "A document's text changed, and a `human:` verification still counts as current.",
 	Reason:  "Readers would trust the new text as human-reviewed. A verification lapses once `generated.at` is later than it. White space and link repairs are not changes.",
-	OnChange: onRevisions(func(_ *lint.ChangePass, old *bundle.Record) bool { return old.Has(bundle.FactVerified) }, func(p *lint.ChangePass, r *revision) {
+	OnChange: onRevisions(isVerified, func(p *lint.ChangePass, r *revision) {
 		generated, verified := r.after.Front.Get("generated").Get("at"), r.after.Front.Get("verified")
-		if !slices.Contains(r.keys, body) || slices.Contains(r.keys, "verified") || !same(generated, r.before.Front.Get("generated").Get("at")) {
+		if !slices.Contains(r.keys, body) || slices.Contains(r.keys, "verified") {
+			return
+		}
+		if !same(generated, r.before.Front.Get("generated").Get("at")) {
 			return
 		}
 		written, _ := schema.ParseOKFTime(generated.String())
@@ -161,7 +189,8 @@ var _ = register(lint.Rule{
 			if by := event.Get("by"); isCurrentHumanReview(&event, written) {
 				finding := r.finding(body, "the document", "set generated.at to now, or have it verified again"+orAllow)
 				finding.Related = []lint.Related{{Place: finding.Place, Message: "the text changed here"}}
-				finding.Span, finding.Message = &by.Span, fmt.Sprintf("the text changed, but still counts as verified by %s", quote(by.Text))
+				finding.Span = &by.Span
+				finding.Message = fmt.Sprintf("the text changed, but still counts as verified by %s", quote(by.Text))
 				p.Report(finding)
 				return
 			}

@@ -13,6 +13,13 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
+var (
+	fieldSkillUsed        = bundle.NewField("skill_used", bundle.Experience)
+	fieldSkillVersion     = bundle.NewField("skill_version", bundle.Experience)
+	fieldDecision         = bundle.NewField("decision", bundle.SkillEvaluation)
+	fieldCandidateVersion = bundle.NewField("candidate_version", bundle.SkillProposal)
+)
+
 var hidesUngrounded = []string{"lineage/ungrounded"}
 
 var _ = register(lint.Rule{
@@ -28,32 +35,34 @@ var _ = register(lint.Rule{
 	},
 })
 
-// onCiting runs a check on each wiki entry, skill and proposal.
+// onCiting runs a check on each record that cites its sources, such as a wiki entry.
 func onCiting(check func(*lint.BundlePass, *bundle.Record)) func(*lint.BundlePass) {
 	return func(p *lint.BundlePass) {
-		for _, r := range slices.Concat(p.OfType(bundle.WikiEntry), p.OfType(bundle.AgentSkill), p.OfType(bundle.SkillProposal)) {
-			check(p, r)
+		for _, citing := range bundle.CitingTypes() {
+			for _, r := range p.OfType(citing.Type) {
+				check(p, r)
+			}
 		}
 	}
 }
-
-var lineageFields = map[string]string{bundle.WikiEntry: "evidence", bundle.AgentSkill: "derived_from", bundle.SkillProposal: "based_on"}
 
 var _ = register(lint.Rule{
 	ID: "lineage/ungrounded", Severity: lint.Warning,
 	Summary: "An active WikiEntry cites no run or Experience; or an active or experimental skill, or a proposal, cites no WikiEntry, run or Experience.",
 	Reason:  "Agents act on it as something learned, and nothing shows that it was. A link in the body counts, and so does a path or id in backticks.",
 	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
-		field, wanted := lineageFields[r.Type], "WikiEntry, run or Experience"
+		field := bundle.FieldOfType(bundle.CitingTypes(), r.Type)
+		wanted := "WikiEntry, run or Experience"
 		if r.Type != bundle.SkillProposal && !r.StatusIn("active", "experimental") || r.Faulty(field) {
 			return
 		}
 		sources, external := p.Sources(r)
 		if r.Type == bundle.WikiEntry {
-			sources, wanted = slices.DeleteFunc(sources, func(s *bundle.Record) bool { return s.Type == bundle.WikiEntry }), "run or Experience"
+			sources = slices.DeleteFunc(sources, func(s *bundle.Record) bool { return s.Type == bundle.WikiEntry })
+			wanted = "run or Experience"
 		}
 		if len(sources) == 0 && !external {
-			p.Report(lint.Finding{Place: lint.At(r, field), Message: fmt.Sprintf("%s %s cites no %s", r.Type, quote(r.ID), wanted), Help: "list what it rests on in `" + field + "`, or cite that in the body"})
+			p.Report(lint.Finding{Place: lint.At(r, field), Message: fmt.Sprintf("%s %s cites no %s", r.Type, quote(r.ID), wanted), Help: "list what it rests on in `" + field.Name() + "`, or cite that in the body"})
 		}
 	}),
 })
@@ -61,7 +70,12 @@ var _ = register(lint.Rule{
 // completeCitation matches what can only be meant as one whole id or path: no wildcard, ellipsis or placeholder.
 var completeCitation = sync.OnceValue(func() *regexp.Regexp {
 	const name, stamp = `[A-Za-z0-9]+([-_][A-Za-z0-9]+)*`, `\d{8}T\d{6}Z-`
-	return regexp.MustCompile(`^(runs/` + stamp + name + `(\.md)?|handoffs/` + name + `|([\w.-]*/)*experiences/((handoffs|records)/` + name + `(\.md)?|runs/(` + name + `\.md|` + stamp + name + `)))$`)
+	const run = `runs/` + stamp + name + `(\.md)?`
+	const handoff = `handoffs/` + name
+	const recordFile = `(handoffs|records)/` + name + `(\.md)?`
+	const runFile = `runs/(` + name + `\.md|` + stamp + name + `)`
+	const path = `([\w.-]*/)*experiences/(` + recordFile + `|` + runFile + `)`
+	return regexp.MustCompile(`^(` + run + `|` + handoff + `|` + path + `)$`)
 })
 
 var _ = register(lint.Rule{
@@ -70,14 +84,17 @@ var _ = register(lint.Rule{
 	Reason:  "This is how real wikis cite their evidence, and a made-up citation looks just like a true one.",
 	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		for fact := range r.Each(bundle.FactCitedCode) {
-			if r.Type == bundle.SkillProposal || !strings.Contains(fact.Text, "s/") || !completeCitation().MatchString(fact.Text) || p.Cited(r, fact.Text) != nil {
+			if r.Type == bundle.SkillProposal || !strings.Contains(fact.Text, "s/") {
+				continue
+			}
+			if !completeCitation().MatchString(fact.Text) || p.Cited(r, fact.Text) != nil {
 				continue
 			}
 			spans := p.Document(r.Path).Markdown().CodeSpans
 			if _, excluded := p.FollowLink(r.Path, fact.Text, true); excluded || fact.Item >= len(spans) {
 				continue
 			}
-			finding := lint.Finding{Place: lint.At(r, "citation"), Value: fact.Text, Message: "the cited " + quote(fact.Text) + " does not exist", Help: "correct the citation, or remove the claim that rests on it"}
+			finding := lint.Finding{Place: lint.AtKey(r, "citation"), Value: fact.Text, Message: "the cited " + quote(fact.Text) + " does not exist", Help: "correct the citation, or remove the claim that rests on it"}
 			finding.Span = &spans[fact.Item].Span
 			id := source.Base(source.Parent(fact.Text)) + "/" + strings.TrimSuffix(source.Base(fact.Text), ".md")
 			finding.Suggest = func() string { return nearestIDHelp(p.Bundle, id, []string{bundle.LoopRun, bundle.Handoff}) }
@@ -97,14 +114,17 @@ var _ = register(lint.Rule{
 		sources, external := p.Sources(r)
 		var related []lint.Related
 		for _, cited := range sources {
-			if cited.Origin != bundle.Tracked || cited.Type == bundle.Experience || !cited.StatusIn("draft", "deprecated", "scaffold", "in_progress") {
+			if cited.Origin != bundle.Tracked || cited.Type == bundle.Experience {
 				return
 			}
-			related = append(related, lint.Related{Place: lint.At(cited, "status"), Message: "this source is " + cited.Status()})
+			if !cited.StatusIn("draft", "deprecated", "scaffold", "in_progress") {
+				return
+			}
+			related = append(related, lint.Related{Place: lint.At(cited, bundle.FieldStatus), Message: "this source is " + cited.Status()})
 		}
 		if related != nil && !external {
 			p.Report(lint.Finding{
-				Place: lint.At(r, "status"), Related: related, Help: "cite a closed run or an active entry, or take it out of use",
+				Place: lint.At(r, bundle.FieldStatus), Related: related, Help: "cite a closed run or an active entry, or take it out of use",
 				Message: fmt.Sprintf("%s is active, but rests only on unsettled sources, such as %s", quote(r.ID), quote(sources[0].ID)),
 			})
 		}
@@ -117,8 +137,9 @@ var _ = register(lint.Rule{
 	Reason:  "A candidate and the skill in use can only be compared if each Experience says which one it followed.",
 	OnWisk: func(p *lint.BundlePass) {
 		for _, r := range p.OfType(bundle.Experience) {
-			if skill := r.Text("skill_used"); skill != "" && !r.Has("skill_version") && !r.Faulty("skill_version") {
-				p.Report(lint.Finding{Place: lint.At(r, "skill_used"), Value: skill, Message: "the Experience used " + quote(skill) + ", and does not say which version", Help: "add `skill_version`"})
+			skill := r.Text(fieldSkillUsed)
+			if skill != "" && !r.Has(fieldSkillVersion) && !r.Faulty(fieldSkillVersion) {
+				p.Report(lint.Finding{Place: lint.At(r, fieldSkillUsed), Value: skill, Message: "the Experience used " + quote(skill) + ", and does not say which version", Help: "add `skill_version`"})
 			}
 		}
 	},
@@ -131,44 +152,63 @@ var _ = register(lint.Rule{
 	OnWisk: func(p *lint.BundlePass) {
 		latest, latestTime := map[*bundle.Record]*bundle.Record{}, map[*bundle.Record]time.Time{}
 		for _, evaluation := range p.OfType(bundle.SkillEvaluation) {
-			proposal := p.Follow(evaluation, "proposal")
-			if at, _ := evaluation.Time("timestamp"); !at.Before(latestTime[proposal]) {
+			proposal := p.Follow(evaluation, bundle.FieldProposal)
+			if at, _ := evaluation.Time(bundle.FieldTimestamp); !at.Before(latestTime[proposal]) {
 				latest[proposal], latestTime[proposal] = evaluation, at
 			}
 		}
 		accepted := acceptedSkills(p.Bundle)
 		for _, proposal := range p.OfType(bundle.SkillProposal) {
 			status := proposal.Status()
-			if evaluation := latest[proposal]; evaluation != nil && evaluation.Text("decision") == map[string]string{"accepted": "rejected", "rejected": "accepted"}[status] && evaluation.Has("decision") {
+			if evaluation := latest[proposal]; evaluation != nil && contradicts(evaluation, status) {
 				p.Report(lint.Finding{
-					Place: lint.At(proposal, "status"), Value: status, Help: "record the evaluation that the decision rests on, or correct the status",
-					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s", status, evaluation.Text("decision")),
-					Related: []lint.Related{{Place: lint.At(evaluation, "decision"), Message: "the latest evaluation"}},
+					Place: lint.At(proposal, bundle.FieldStatus), Value: status, Help: "record the evaluation that the decision rests on, or correct the status",
+					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s", status, evaluation.Text(fieldDecision)),
+					Related: []lint.Related{{Place: lint.At(evaluation, fieldDecision), Message: "the latest evaluation"}},
 				})
 			}
-			skill := p.Follow(proposal, "candidate_skill")
-			if skill == nil || skill.Origin != bundle.Tracked || !skill.StatusIn("active") || !proposal.StatusIn("draft", "evaluating", "rejected") {
+			skill := p.Follow(proposal, bundle.FieldCandidateSkill)
+			if skill == nil || skill.Origin != bundle.Tracked || !skill.StatusIn("active") {
+				continue
+			}
+			if !proposal.StatusIn("draft", "evaluating", "rejected") {
 				continue
 			}
 			// A proposal for a later version of a skill, or one that an accepted one has replaced, says nothing against it.
-			version := proposal.Text("candidate_version")
-			if version == skill.Text("version") && !accepted[skill] || version == "" && !accepted[skill] && skill != p.Follow(proposal, "target_skill") {
+			version := proposal.Text(fieldCandidateVersion)
+			isOfThisVersion := version == skill.Text(bundle.FieldVersion)
+			isOfNewSkill := version == "" && skill != p.Follow(proposal, bundle.FieldTargetSkill)
+			if !accepted[skill] && (isOfThisVersion || isOfNewSkill) {
 				p.Report(lint.Finding{
-					Place: lint.At(skill, "status"), Value: proposal.ID, Help: "accept the proposal, or set the skill back to experimental",
+					Place: lint.At(skill, bundle.FieldStatus), Value: proposal.ID, Help: "accept the proposal, or set the skill back to experimental",
 					Message: fmt.Sprintf("the skill is active, but its proposal %s is %s", quote(proposal.ID), status),
-					Related: []lint.Related{{Place: lint.At(proposal, "status"), Message: "the proposal"}},
+					Related: []lint.Related{{Place: lint.At(proposal, bundle.FieldStatus), Message: "the proposal"}},
 				})
 			}
 		}
 	},
 })
 
+// contradicts reports whether an evaluation says the opposite of a proposal's status.
+func contradicts(evaluation *bundle.Record, status string) bool {
+	opposite := map[string]string{"accepted": "rejected", "rejected": "accepted"}[status]
+	return evaluation.Has(fieldDecision) && evaluation.Text(fieldDecision) == opposite
+}
+
 // acceptedSkills returns the skills that an accepted proposal put forward, at their present version if it names one.
 func acceptedSkills(b *bundle.Bundle) map[*bundle.Record]bool {
 	skills := map[*bundle.Record]bool{}
 	for _, proposal := range b.OfType(bundle.SkillProposal) {
-		for _, key := range []string{"candidate_skill", "target_skill"} {
-			if skill := b.Follow(proposal, key); skill != nil && proposal.StatusIn("accepted") && (!proposal.Has("candidate_version") || proposal.Text("candidate_version") == skill.Text("version")) {
+		if !proposal.StatusIn("accepted") {
+			continue
+		}
+		for _, field := range []bundle.Field{bundle.FieldCandidateSkill, bundle.FieldTargetSkill} {
+			skill := b.Follow(proposal, field)
+			if skill == nil {
+				continue
+			}
+			isOfThisVersion := proposal.Text(fieldCandidateVersion) == skill.Text(bundle.FieldVersion)
+			if isOfThisVersion || !proposal.Has(fieldCandidateVersion) {
 				skills[skill] = true
 			}
 		}

@@ -24,7 +24,7 @@ type link struct {
 }
 
 func (l *link) finding() lint.Finding {
-	place := lint.At(l.from, "link")
+	place := lint.AtKey(l.from, "link")
 	place.Span = &l.Span
 	return lint.Finding{Place: place, Value: l.Text, Topic: linkTopic(place.Path, l.Text)}
 }
@@ -33,46 +33,55 @@ func linkTopic(path, destination string) lint.Topic {
 	return lint.Topic{Path: path, Name: "link " + destination}
 }
 
-// doubtfulLinks parses only the documents in which the cheap scan found something that may be a faulty link.
-func doubtfulLinks(b *bundle.Bundle) []link {
-	follow := func(l link, isField bool) (link, bool) {
-		var path string
-		path, l.fragment = bundle.SplitDestination(l.Text)
-		if l.target, l.exists = b.FollowLink(l.from.Path, path, isField); !l.exists {
-			return l, true
-		}
-		if l.fragment == "" || !bundle.IsMarkdown(l.target) {
-			return l, false
-		}
-		return l, !hasAnchor(b, l.target, l.fragment)
+// follow fills in where the link leads, and reports whether there may be something to say about it.
+func (l *link) follow(b *bundle.Bundle, isField bool) (isDoubtful bool) {
+	var path string
+	path, l.fragment = bundle.SplitDestination(l.Text)
+	l.target, l.exists = b.FollowLink(l.from.Path, path, isField)
+	if !l.exists {
+		return true
 	}
-	return bundle.Derived(b, "doubtful links", func() []link {
-		return slices.Concat(parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) (links []link) {
-			for fact := range r.All() {
-				if fact.Key != bundle.FactLink && fact.Key != bundle.FactPath {
-					continue
-				}
-				if _, doubtful := follow(link{from: r, Piece: document.Piece{Text: fact.Text}}, fact.Key == bundle.FactPath); !doubtful {
-					continue
-				}
-				doc := b.Read(r.Path)
-				for _, piece := range doc.Markdown().Links {
-					links = append(links, link{from: r, Piece: piece})
-				}
-				for _, field := range bundle.PathFields(doc.Front) {
-					links = append(links, link{from: r, Piece: document.Piece{Text: field.Text, Span: field.Span}, field: field})
-				}
-				break
-			}
-			var doubtful []link
-			for _, l := range links {
-				if followed, isDoubtful := follow(l, l.field != nil); isDoubtful && bundle.IsLocal(l.Text) {
-					doubtful = append(doubtful, followed)
-				}
-			}
-			return doubtful
-		})...)
-	})
+	return l.fragment != "" && bundle.IsMarkdown(l.target) && !hasAnchor(b, l.target, l.fragment)
+}
+
+var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
+	byRecord := parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) []link { return doubtfulLinksOf(b, r) })
+	return slices.Concat(byRecord...)
+})
+
+// doubtfulLinksOf parses a document only if the cheap scan found something that may be a faulty link.
+func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
+	if !mayHaveDoubtfulLink(b, r) {
+		return nil
+	}
+	var links []link
+	doc := b.Read(r.Path)
+	for _, piece := range doc.Markdown().Links {
+		links = append(links, link{from: r, Piece: piece})
+	}
+	for _, field := range bundle.PathFields(doc.Front) {
+		links = append(links, link{from: r, Piece: document.Piece{Text: field.Text, Span: field.Span}, field: field})
+	}
+	var doubtful []link
+	for _, l := range links {
+		if l.follow(b, l.field != nil) && bundle.IsLocal(l.Text) {
+			doubtful = append(doubtful, l)
+		}
+	}
+	return doubtful
+}
+
+func mayHaveDoubtfulLink(b *bundle.Bundle, r *bundle.Record) bool {
+	for fact := range r.All() {
+		if !fact.Is(bundle.FactLink) && !fact.Is(bundle.FactPath) {
+			continue
+		}
+		scanned := link{from: r, Piece: document.Piece{Text: fact.Text}}
+		if scanned.follow(b, fact.Is(bundle.FactPath)) {
+			return true
+		}
+	}
+	return false
 }
 
 var _ = register(lint.Rule{
@@ -81,7 +90,7 @@ var _ = register(lint.Rule{
 	Reason:  "An agent that follows it finds nothing. Links that leave the bundle resolve against the repository; code and URLs are not checked.",
 	Fix:     "Follows a target that moved in the same change, or that differs only in letter case.",
 	OnBundle: func(p *lint.BundlePass) {
-		links := doubtfulLinks(p.Bundle)
+		links := doubtfulLinks.Of(p.Bundle)
 		parallel.Each(len(links), func(i int) {
 			l := &links[i]
 			if l.exists || source.Escapes(l.target) && source.Base(l.target) != ".." && isForgePage(l.target) {
@@ -130,24 +139,25 @@ func meantTarget(p *lint.BundlePass, l *link) (path, why string) {
 	return "", ""
 }
 
+// byLowerCaseName holds the paths in a folder, by their last element in lower case.
+var byLowerCaseName = bundle.DeriveByKey(func(b *bundle.Bundle, dir string) map[string][]string {
+	names := map[string][]string{}
+	for _, path := range b.Files.List(dir) {
+		folded := strings.ToLower(source.Base(path))
+		names[folded] = append(names[folded], path)
+	}
+	return names
+})
+
 // inOtherCase returns the one existing path that differs from a target only in letter case.
 func inOtherCase(b *bundle.Bundle, target string) string {
-	type key struct{ foldedNamesOf string }
 	path := ""
 	for element := range strings.SplitSeq(target, "/") {
 		if exact := source.Join(path, element); b.Files.Exists(exact) {
 			path = exact
 			continue
 		}
-		dir := path
-		names := bundle.Derived(b, key{dir}, func() map[string][]string {
-			names := map[string][]string{}
-			for _, path := range b.Files.List(dir) {
-				folded := strings.ToLower(source.Base(path))
-				names[folded] = append(names[folded], path)
-			}
-			return names
-		})[strings.ToLower(element)]
+		names := byLowerCaseName.Of(b, path)[strings.ToLower(element)]
 		if len(names) != 1 {
 			return ""
 		}
@@ -162,7 +172,7 @@ var _ = register(lint.Rule{
 	Reason: "The section was renamed or removed. Headings get the anchors that GitHub gives them. " +
 		"If a target outside the bundle cannot be read, a note says so.",
 	OnBundle: func(p *lint.BundlePass) {
-		for _, l := range doubtfulLinks(p.Bundle) {
+		for _, l := range doubtfulLinks.Of(p.Bundle) {
 			if l.exists {
 				p.Report(anchorFinding(p.Bundle, l))
 			}

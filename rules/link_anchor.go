@@ -18,21 +18,26 @@ type anchors struct {
 	problem *document.Problem
 }
 
-func anchorsOf(b *bundle.Bundle, path string) anchors {
-	type key struct{ anchorsOf string }
-	return bundle.Derived(b, key{path}, func() anchors {
-		doc := b.Read(path)
-		if doc.Problem != nil && doc.Problem.Kind != document.Absent {
-			return anchors{problem: doc.Problem}
-		}
-		if problem := doc.Markdown().OverLimit; problem != nil {
-			return anchors{problem: problem}
-		}
-		names := append(doc.Anchors(), "top") // which every browser knows
-		slices.Sort(names)
-		return anchors{sorted: names}
-	})
-}
+var anchorsByPath = bundle.DeriveByKey(func(b *bundle.Bundle, path string) anchors {
+	doc := b.Read(path)
+	if doc.Problem != nil && doc.Problem.Kind != document.Absent {
+		return anchors{problem: doc.Problem}
+	}
+	if problem := doc.Markdown().OverLimit; problem != nil {
+		return anchors{problem: problem}
+	}
+	names := append(doc.Anchors(), "top") // which every browser knows
+	slices.Sort(names)
+	return anchors{sorted: names}
+})
+
+var sureAnchors = bundle.DeriveByKey(func(_ *bundle.Bundle, r *bundle.Record) map[string]bool {
+	return setOf(strings.Fields(r.Text(bundle.FactAnchors)))
+})
+
+var anchorIndexByPath = bundle.DeriveByKey(func(b *bundle.Bundle, path string) *suggest.Index {
+	return suggest.NewIndex(anchorsByPath.Of(b, path).sorted)
+})
 
 // hasAnchor reports whether there is nothing to say about a link's fragment.
 func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
@@ -45,7 +50,7 @@ func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
 	if isLineRange || strings.HasPrefix(fragment, ":~:") {
 		return true
 	}
-	known := anchorsOf(b, path)
+	known := anchorsByPath.Of(b, path)
 	if known.problem != nil {
 		// A record has a finding of its own for that. A symlink or a managed file is never read.
 		return record != nil || !b.Files.Is(path, source.File)
@@ -61,14 +66,13 @@ func surelyHasAnchor(b *bundle.Bundle, r *bundle.Record, name string) bool {
 	if len(list) <= longestSearched {
 		return r.SurelyHasAnchor(name)
 	}
-	type key struct{ sureAnchorsOf *bundle.Record }
-	return bundle.Derived(b, key{r}, func() map[string]bool { return setOf(strings.Fields(list)) })[name]
+	return sureAnchors.Of(b, r)[name]
 }
 
 func anchorFinding(b *bundle.Bundle, l link) lint.Finding {
 	finding := l.finding()
 	target, fragment := source.Base(l.target), quote("#"+l.fragment)
-	if problem := anchorsOf(b, l.target).problem; problem != nil {
+	if problem := anchorsByPath.Of(b, l.target).problem; problem != nil {
 		finding.Message = fragment + " was not checked, since " + target + " cannot be read: " + problem.Message
 		finding.Help, finding.AtMost = "in "+l.target+", "+problem.Help, lint.Note
 		return finding
@@ -86,11 +90,9 @@ func anchorFinding(b *bundle.Bundle, l link) lint.Finding {
 
 func nearestAnchor(b *bundle.Bundle, path, fragment string) (string, bool) {
 	const mostCompared = 256
-	names, mostEdits := anchorsOf(b, path).sorted, len(fragment)/3
+	names, mostEdits := anchorsByPath.Of(b, path).sorted, len(fragment)/3
 	if len(names) <= mostCompared {
 		return suggest.Nearest(fragment, names, mostEdits)
 	}
-	type key struct{ anchorIndexOf string }
-	index := bundle.Derived(b, key{path}, func() *suggest.Index { return suggest.NewIndex(names) })
-	return index.Nearest(fragment, mostEdits)
+	return anchorIndexByPath.Of(b, path).Nearest(fragment, mostEdits)
 }

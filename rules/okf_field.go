@@ -210,7 +210,7 @@ var _ = register(lint.Rule{
 				continue
 			}
 			if limit, valid := schema.ParseOKFTime(text); valid && !p.Clock.Now().Before(limit) {
-				p.Report(lint.Finding{Place: lint.At(r, "stale_after"), Value: text, Message: "the document has been stale since " + text, Help: "check its content and move stale_after, or deprecate it"})
+				p.Report(lint.Finding{Place: lint.AtKey(r, "stale_after"), Value: text, Message: "the document has been stale since " + text, Help: "check its content and move stale_after, or deprecate it"})
 			}
 		}
 	},

@@ -14,14 +14,14 @@ import (
 const restorePin = "restore the pin as Wisk wrote it (`git log -p` on this file shows it); do not recompute it"
 
 // onUnsoundPins runs a check on each run whose pin is there and does not hold together.
-func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (key, message string)) func(*lint.BundlePass) {
+func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (field bundle.Field, message string)) func(*lint.BundlePass) {
 	return onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if !run.Pin.Present || run.Pin.Sound {
 			return
 		}
-		if key, message := check(run, run.Pin); message != "" {
+		if field, message := check(run, run.Pin); message != "" {
 			// The snapshot is part of the value, so that more tampering with a faulty pin is a new finding.
-			p.Report(lint.Finding{Place: lint.At(run.Record, key), Value: run.Text(key) + run.Text(bundle.PinSnapshot), Message: message, Help: restorePin})
+			p.Report(lint.Finding{Place: lint.At(run.Record, field), Value: run.Text(field) + run.Text(bundle.FieldPinSnapshot), Message: message, Help: restorePin})
 		}
 	})
 }
@@ -30,14 +30,22 @@ var _ = register(lint.Rule{
 	ID: "pin/incomplete", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*"},
 	Summary: "A run has some, but not all, of `run_spec_version`, `run_spec_digest` and `run_spec_snapshot`.",
 	Reason:  "Wisk writes all three at once. Without the snapshot it treats the run as unpinned, and holds it to whatever the RunSpec says today.",
-	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
-		absent := slices.DeleteFunc(slices.Clone(pinFields), func(key string) bool {
-			return run.Text(key) != "" || key == bundle.PinSnapshot && run.Malformed(key) || key == bundle.PinVersion && pin.Spec != nil && pin.Spec.Fault == "" && pin.Spec.Version == ""
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
+		absent := slices.DeleteFunc(slices.Clone(pinFields), func(field bundle.Field) bool {
+			switch {
+			case run.Text(field) != "":
+				return true
+			case field == bundle.FieldPinSnapshot:
+				return run.HasFaultyValue(field)
+			case field == bundle.FieldPinVersion: // a snapshot without a version needs none
+				return pin.Spec != nil && pin.Spec.Fault == "" && pin.Spec.Version == ""
+			}
+			return false
 		})
 		if len(absent) == 0 {
-			return "", ""
+			return bundle.Field{}, ""
 		}
-		return absent[0], "the pin has no " + strings.Join(absent, " and no ")
+		return absent[0], "the pin has no " + strings.Join(bundle.Names(absent), " and no ")
 	}),
 })
 
@@ -45,11 +53,11 @@ var _ = register(lint.Rule{
 	ID: "pin/digest", Severity: lint.Error, Guarded: true, Hides: []string{"pin/snapshot", "pin/version", "pin/identity"},
 	Summary: "`run_spec_digest` is not the SHA-256 of the stored snapshot.",
 	Reason:  "The contract that the run is held to was edited after Wisk pinned it.",
-	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		if pin.Spec == nil || pin.Digest == "" || pin.Digest == pin.Spec.Digest {
-			return "", ""
+			return bundle.Field{}, ""
 		}
-		return bundle.PinDigest, fmt.Sprintf("the snapshot hashes to %s, but the run says %s", pin.Spec.Digest, quote(pin.Digest))
+		return bundle.FieldPinDigest, fmt.Sprintf("the snapshot hashes to %s, but the run says %s", pin.Spec.Digest, quote(pin.Digest))
 	}),
 })
 
@@ -57,14 +65,14 @@ var _ = register(lint.Rule{
 	ID: "pin/snapshot", Severity: lint.Error, Guarded: true, Hides: []string{"pin/version", "pin/identity"},
 	Summary: "The snapshot is not a JSON object, or one of its lists is not a list.",
 	Reason:  "Wisk cannot read a contract from it, so the run can never pass `wisk check`.",
-	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		switch {
-		case pin.Spec == nil && run.Malformed(bundle.PinSnapshot):
-			return bundle.PinSnapshot, "the snapshot is not stored as one string of JSON"
+		case pin.Spec == nil && run.HasFaultyValue(bundle.FieldPinSnapshot):
+			return bundle.FieldPinSnapshot, "the snapshot is not stored as one string of JSON"
 		case pin.Spec != nil && pin.Spec.Fault != "":
-			return bundle.PinSnapshot, "the snapshot " + pin.Spec.Fault
+			return bundle.FieldPinSnapshot, "the snapshot " + pin.Spec.Fault
 		}
-		return "", ""
+		return bundle.Field{}, ""
 	}),
 })
 
@@ -72,11 +80,11 @@ var _ = register(lint.Rule{
 	ID: "pin/version", Severity: lint.Error, Guarded: true, Hides: []string{"pin/identity"},
 	Summary: "`run_spec_version` differs from the snapshot's `version`.",
 	Reason:  "The run claims another version of its contract than the one that it holds.",
-	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		if pin.Spec == nil || pin.Spec.Fault != "" || pin.Version == pin.Spec.Version {
-			return "", ""
+			return bundle.Field{}, ""
 		}
-		return bundle.PinVersion, fmt.Sprintf("the run says version %s, but its snapshot is of version %s", quote(pin.Version), quote(pin.Spec.Version))
+		return bundle.FieldPinVersion, fmt.Sprintf("the run says version %s, but its snapshot is of version %s", quote(pin.Version), quote(pin.Spec.Version))
 	}),
 })
 
@@ -84,32 +92,36 @@ var _ = register(lint.Rule{
 	ID: "pin/identity", Severity: lint.Error, Guarded: true, Hides: []string{"ref/unknown-managed"},
 	Summary: "`run_spec` differs from the snapshot's `id`.",
 	Reason:  "The run names one contract and holds another.",
-	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (string, string) {
+	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		if pin.Spec == nil || pin.Spec.IsOf(run.Record) {
-			return "", ""
+			return bundle.Field{}, ""
 		}
-		return "run_spec", fmt.Sprintf("the run names %s, but its snapshot is of %s", quote(run.Text("run_spec")), quote(pin.Spec.ID))
+		return bundle.FieldRunSpec, fmt.Sprintf("the run names %s, but its snapshot is of %s", quote(run.Text(bundle.FieldRunSpec)), quote(pin.Spec.ID))
 	}),
+})
+
+// pinnedAs is a snapshot, with the RunSpec that a run names beside it.
+type pinnedAs struct {
+	name     string
+	snapshot *bundle.PinnedSpec
+}
+
+var runsByPin = bundle.Derive(func(b *bundle.Bundle) map[pinnedAs][]*bundle.Run {
+	groups := map[pinnedAs][]*bundle.Run{}
+	for _, run := range b.Runs() {
+		if run.Pin.Sound {
+			key := pinnedAs{run.Text(bundle.FieldRunSpec), run.Pin.Spec}
+			groups[key] = append(groups[key], run)
+		}
+	}
+	return groups
 })
 
 // eachPinnedSpec visits the runs with a sound pin, grouped by their snapshot and the RunSpec that they name.
 func eachPinnedSpec(b *bundle.Bundle, visit func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run)) {
-	type key struct {
-		name string
-		pin  *bundle.PinnedSpec
-	}
-	groups := bundle.Derived(b, "runs by pin", func() map[key][]*bundle.Run {
-		groups := map[key][]*bundle.Run{}
-		for _, run := range b.Runs() {
-			if k := (key{run.Text("run_spec"), run.Pin.Spec}); run.Pin.Sound {
-				groups[k] = append(groups[k], run)
-			}
-		}
-		return groups
-	})
-	for k, runs := range groups {
-		if spec := b.Follow(runs[0].Record, "run_spec"); spec != nil && !spec.Broken {
-			visit(spec, k.pin, runs)
+	for pinned, runs := range runsByPin.Of(b) {
+		if spec := b.Follow(runs[0].Record, bundle.FieldRunSpec); spec != nil && !spec.Unreadable {
+			visit(spec, pinned.snapshot, runs)
 		}
 	}
 }
@@ -121,23 +133,24 @@ var _ = register(lint.Rule{
 		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have moved on.",
 	OnWisk: func(p *lint.BundlePass) {
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
-			always, ifAdded := drift(p.Bundle, spec, pin, false), sync.OnceValue(func() string { return drift(p.Bundle, spec, pin, true) })
-			parent, _ := p.Parent(spec)
+			always := drift(p.Bundle, spec, pin, false)
+			ifAdded := sync.OnceValue(func() lint.Phrase { return drift(p.Bundle, spec, pin, true) })
+			parent := p.Parent(spec)
 			for _, run := range runs {
 				difference := always
-				if always == "" && (parent != nil || pin.Version == "") && p.IsAdded(run.Record) {
+				if always.Code == "" && (parent != nil || pin.Version == "") && p.IsAdded(run.Record) {
 					difference = ifAdded()
 				}
-				if difference == "" {
+				if difference.Code == "" {
 					continue
 				}
 				finding := lint.Finding{
-					Place: lint.At(run.Record, bundle.PinSnapshot), Value: pin.Digest + difference, Topic: specTopic(spec),
-					Message: fmt.Sprintf("the pin of %s %s %s", quote(spec.ID), lint.Shorten(pin.Version), difference), Help: restorePin,
+					Place: lint.At(run.Record, bundle.FieldPinSnapshot), Value: pin.Digest + difference.Code, Topic: specTopic(spec),
+					Message: fmt.Sprintf("the pin of %s %s %s", quote(spec.ID), lint.Shorten(pin.Version), difference.Text), Help: restorePin,
 				}
 				if spec.Origin == bundle.Tracked {
 					finding.Help = "if the RunSpec was tightened, raise its version; otherwise " + restorePin
-					finding.Related = []lint.Related{{Place: lint.At(spec, "version"), Message: "the RunSpec"}}
+					finding.Related = []lint.Related{{Place: lint.At(spec, bundle.FieldVersion), Message: "the RunSpec"}}
 				}
 				p.Report(finding)
 			}
@@ -145,21 +158,27 @@ var _ = register(lint.Rule{
 	},
 })
 
-// drift says how a pin is weaker than its RunSpec; "" if some known release of that version agrees with it.
-func drift(b *bundle.Bundle, spec *bundle.Record, pin *bundle.PinnedSpec, withTrackedParents bool) string {
-	difference := ""
+// drift says how a pin is weaker than its RunSpec. It says nothing if some known release of that version agrees.
+func drift(b *bundle.Bundle, spec *bundle.Record, pin *bundle.PinnedSpec, withTrackedParents bool) lint.Phrase {
+	var difference lint.Phrase
 	for _, release := range b.Releases(spec) {
+		isTracked := release.Origin == bundle.Tracked
 		for _, contract := range b.Effective(release, withTrackedParents) {
+			hasVersion := contract.Version != "" && (release.Has(bundle.FieldVersion) || withTrackedParents)
+			order := bundle.CompareVersions(pin.Version, contract.Version)
 			switch {
 			case contract.Version == pin.Version && (pin.Version != "" || withTrackedParents):
-				if difference = shortfall(&pin.Contract, &contract); difference == "" {
-					return ""
+				difference = shortfall(&pin.Contract, &contract)
+				if difference.Code == "" {
+					return difference
 				}
-			case release.Origin == bundle.Tracked && contract.Version != "" && (release.Has("version") || withTrackedParents) && bundle.CompareVersions(pin.Version, contract.Version) > 0:
-				difference = "is of a later version than the tracked RunSpec, " + quote(contract.Version)
+			case isTracked && hasVersion && order > 0:
+				difference.Text = "is of a later version than the tracked RunSpec, " + quote(contract.Version)
+				difference.Code = "is of a later version than the tracked RunSpec, " + lint.QuoteCode(contract.Version)
 			case pin.Version == "" && contract.Version != "" && withTrackedParents:
-				difference = "has no version, though the RunSpec has"
-			case release.Origin == bundle.Tracked && bundle.CompareVersions(pin.Version, contract.Version) == 0 && pin.Version != "":
+				difference.Text = "has no version, though the RunSpec has"
+				difference.Code = "has no version, though the RunSpec has"
+			case isTracked && order == 0 && pin.Version != "":
 				difference = shortfall(&pin.Contract, &contract) // "1.0" for "1.0.0" is no way around
 			}
 		}
@@ -167,26 +186,33 @@ func drift(b *bundle.Bundle, spec *bundle.Record, pin *bundle.PinnedSpec, withTr
 	return difference
 }
 
-func shortfall(pinned, current *bundle.Contract) string {
-	var differences []string
+func shortfall(pinned, current *bundle.Contract) lint.Phrase {
+	var texts, codes []string
 	for _, required := range current.Required {
 		if !slices.Contains(pinned.Required, required) {
-			differences = append(differences, "lacks the required "+describeRequirement(required))
+			texts = append(texts, "lacks the required "+describeRequirement(required))
+			codes = append(codes, "lacks the required "+required.Type+" of kind "+lint.QuoteCode(required.Kind))
 		}
 	}
 	if len(current.Allowed) > 0 && len(pinned.Allowed) == 0 {
-		differences = append(differences, "allows any result state")
+		texts = append(texts, "allows any result state")
+		codes = append(codes, "allows any result state")
 	}
 	for _, state := range pinned.Allowed {
 		if !current.Allows(state) {
-			differences = append(differences, "also allows the result state "+quote(state))
+			texts = append(texts, "also allows the result state "+quote(state))
+			codes = append(codes, "also allows the result state "+lint.QuoteCode(state))
 		}
 	}
 	const mostShown = 6
-	if len(differences) > mostShown {
-		differences = append(differences[:mostShown], "more")
+	if len(texts) > mostShown {
+		texts = append(texts[:mostShown], "more")
 	}
-	return strings.Join(differences, " and ")
+	const mostInCode = 6 // frozen, like the codes
+	if len(codes) > mostInCode {
+		codes = append(codes[:mostInCode], "more")
+	}
+	return lint.Phrase{Text: strings.Join(texts, " and "), Code: strings.Join(codes, " and ")}
 }
 
 func describeRequirement(r bundle.Requirement) string { return r.Type + " of kind " + quote(r.Kind) }

@@ -46,11 +46,14 @@ func (r *faultyRef) replaceWith(id string) func(*document.Document) []source.Edi
 	}
 }
 
+var faultyRefs = bundle.Derive(func(b *bundle.Bundle) []faultyRef {
+	classified := parallel.Map(b.Irregular(), func(ref bundle.Reference) []faultyRef { return classify(b, ref) })
+	return slices.Concat(classified...)
+})
+
 // eachFaulty visits, on all cores, the references with one of some faults.
 func eachFaulty(b *bundle.Bundle, visit func(*faultyRef), faults ...refFault) {
-	refs := bundle.Derived(b, "faulty references", func() []faultyRef {
-		return slices.Concat(parallel.Map(b.Irregular(), func(ref bundle.Reference) []faultyRef { return classify(b, ref) })...)
-	})
+	refs := faultyRefs.Of(b)
 	parallel.Each(len(refs), func(i int) {
 		if slices.Contains(faults, refs[i].fault) {
 			visit(&refs[i])
@@ -88,11 +91,12 @@ func classify(b *bundle.Bundle, ref bundle.Reference) []faultyRef {
 		if missing == nil && joined.meant != nil {
 			return []faultyRef{joined}
 		}
-		if isProse = slices.ContainsFunc(missing, func(m faultyRef) bool { return strings.Contains(m.Text, " ") }); !isProse && missing != nil {
+		isProse = slices.ContainsFunc(missing, func(m faultyRef) bool { return strings.Contains(m.Text, " ") })
+		if !isProse && missing != nil {
 			return missing
 		}
 	}
-	if isProse && ref.Key == "evidence" && ref.From.IsComponent() {
+	if isProse && ref.Is(bundle.FieldEvidence) && ref.From.IsComponent() {
 		return is(faultProse)
 	}
 	return is(faultUnresolved)
@@ -100,7 +104,10 @@ func classify(b *bundle.Bundle, ref bundle.Reference) []faultyRef {
 
 // mayBeNewlyManaged reports whether a reference may name a record that a Wisk newer than the catalogue installs.
 func mayBeNewlyManaged(b *bundle.Bundle, ref bundle.Reference) bool {
-	return ref.Managed && len(b.Installed) == 0 && !b.Declared.TracksSpecs && b.ByID(ref.Text) == nil && (ref.From.Type != bundle.LoopRun || ref.From.Has(bundle.PinSnapshot))
+	if !ref.Managed || len(b.Installed) > 0 || b.Declared.TracksSpecs || b.ByID(ref.Text) != nil {
+		return false
+	}
+	return ref.From.Type != bundle.LoopRun || ref.From.Has(bundle.FieldPinSnapshot)
 }
 
 // unresolvedFinding words the complaint about a reference that leads to no record of the right type.
@@ -109,9 +116,11 @@ func unresolvedFinding(b *bundle.Bundle, ref *faultyRef) lint.Finding {
 	finding := ref.finding(fmt.Sprintf("%s names %s, but no %s has that id", ref.Key, quote(ref.Text), wanted), "correct the id, or restore the record")
 	finding.Topic = lint.Topic{Path: b.Root, Name: wanted + " " + ref.Text}
 	if other, _ := b.Find(ref.From, ref.Text); other != nil && !slices.Contains(ref.To, other.Type) {
-		finding.Message, finding.Help = fmt.Sprintf("%s names %s, whose type is %s, not %s", ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted), "give the id of a "+wanted
+		finding.Message = fmt.Sprintf("%s names %s, whose type is %s, not %s", ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted)
+		finding.Help = "give the id of a " + wanted
 	} else if other != nil {
-		finding.Message, finding.Help = fmt.Sprintf("%s is %s, and Wisk follows no link or relative path there", ref.Key, quote(ref.Text)), "write the id, "+quote(other.ID)
+		finding.Message = fmt.Sprintf("%s is %s, and Wisk follows no link or relative path there", ref.Key, quote(ref.Text))
+		finding.Help = "write the id, " + quote(other.ID)
 	} else {
 		finding.Suggest = func() string {
 			if named := withFileName(b, ref); named != nil {
@@ -131,17 +140,18 @@ func nearestIDHelp(b *bundle.Bundle, text string, types []string) string {
 	return ""
 }
 
+// byFileName holds the records of a type, by their file name without its extension.
+var byFileName = bundle.DeriveByKey(func(b *bundle.Bundle, recordType string) map[string]*bundle.Record {
+	names := map[string]*bundle.Record{}
+	for _, r := range b.OfType(recordType) {
+		names[strings.TrimSuffix(source.Base(r.Path), ".md")] = r
+	}
+	return names
+})
+
 func withFileName(b *bundle.Bundle, ref *faultyRef) *bundle.Record {
-	type key struct{ fileNamesOf string }
 	for _, recordType := range ref.To {
-		names := bundle.Derived(b, key{recordType}, func() map[string]*bundle.Record {
-			names := map[string]*bundle.Record{}
-			for _, r := range b.OfType(recordType) {
-				names[strings.TrimSuffix(source.Base(r.Path), ".md")] = r
-			}
-			return names
-		})
-		if r := names[strings.TrimSuffix(ref.Text, ".md")]; r != nil {
+		if r := byFileName.Of(b, recordType)[strings.TrimSuffix(ref.Text, ".md")]; r != nil {
 			return r
 		}
 	}
@@ -155,8 +165,8 @@ var _ = register(lint.Rule{
 	OnWisk: func(p *lint.BundlePass) {
 		for later, first := range p.Duplicates() {
 			p.Report(lint.Finding{
-				Place: lint.At(later, "id"), Message: fmt.Sprintf("another %s has the id %s", lint.Shorten(later.Type), quote(later.ID)), Help: "give one of them another id, or delete the copy",
-				Related: []lint.Related{{Place: lint.At(first, "id"), Message: "the one that Wisk uses"}},
+				Place: lint.AtKey(later, "id"), Message: fmt.Sprintf("another %s has the id %s", lint.Shorten(later.Type), quote(later.ID)), Help: "give one of them another id, or delete the copy",
+				Related: []lint.Related{{Place: lint.AtKey(first, "id"), Message: "the one that Wisk uses"}},
 			})
 		}
 	},
@@ -184,12 +194,13 @@ var _ = register(lint.Rule{
 			p.Report(finding)
 		}, faultUnknownManaged)
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
-			if spec.Origin == bundle.Tracked || slices.ContainsFunc(p.Releases(spec), func(r *bundle.Record) bool { return r.Text("version") == pin.Version }) {
+			isPinned := func(release *bundle.Record) bool { return release.Text(bundle.FieldVersion) == pin.Version }
+			if spec.Origin == bundle.Tracked || slices.ContainsFunc(p.Releases(spec), isPinned) {
 				return
 			}
 			for _, run := range runs {
 				p.Report(lint.Finding{
-					Place: lint.At(run.Record, bundle.PinVersion), Value: pin.Version, Topic: lint.Topic{Path: p.Root, Name: spec.ID + " " + pin.Version}, Help: help,
+					Place: lint.At(run.Record, bundle.FieldPinVersion), Value: pin.Version, Topic: lint.Topic{Path: p.Root, Name: spec.ID + " " + pin.Version}, Help: help,
 					Message: fmt.Sprintf("no known Wisk has version %s of %s, so this pin cannot be compared with it", quote(pin.Version), quote(spec.ID)),
 				})
 			}
@@ -225,7 +236,8 @@ var _ = register(lint.Rule{
 				finding.Fix = ref.replaceWith(ref.Target.ID)
 			case faultJoined:
 				finding = ref.finding(fmt.Sprintf("%s joins %s with commas in one item: %s", ref.Key, lint.Count(len(ref.meant), "id"), quote(ref.Text)), "give each id its own item")
-				if finding.Fix = ref.split; !ref.From.Definition.Properties[ref.Key].IsList() {
+				finding.Fix = ref.split
+				if !ref.From.Definition.Properties[ref.Key].IsList() {
 					finding.Help = "this field takes one id; keep the one that matters"
 				}
 			default:

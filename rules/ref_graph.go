@@ -18,29 +18,37 @@ var _ = register(lint.Rule{
 	OnWisk: func(p *lint.BundlePass) {
 		for _, ref := range p.CrossRun() {
 			run, other := p.RunOf(ref.From), p.RunOf(ref.Target)
-			if run == nil || other == nil || run == other || !slices.Contains([]string{bundle.RunGoal, bundle.RunEvidence, bundle.RunCheck}, ref.Target.Type) || tookOver(p.Bundle, run, other, ref.Target) {
+			if run == nil || other == nil || run == other {
+				continue
+			}
+			if !ref.Target.Definition.Traits.CitedOnlyInRun || tookOver(p.Bundle, run, other, ref.Target) {
 				continue
 			}
 			p.Report(lint.Finding{
 				Place: lint.AtFact(ref.From, ref.Fact), Value: ref.Text,
 				Message: fmt.Sprintf("%s names the %s %s of another run, %s", ref.Key, ref.Target.Type, quote(ref.Target.Name()), quote(other.ID)),
 				Help:    "cite a record of this run; an earlier goal is taken over by resuming the Handoff that lists it",
-				Related: []lint.Related{{Place: lint.At(ref.Target, "run"), Message: "it belongs to that run"}},
+				Related: []lint.Related{{Place: lint.At(ref.Target, bundle.FieldRun), Message: "it belongs to that run"}},
 			})
 		}
 	},
 })
 
 func tookOver(b *bundle.Bundle, run, from *bundle.Run, goal *bundle.Record) bool {
-	resumed := b.Follow(run.Record, "resumed_handoff")
-	if goal.Type != bundle.RunGoal || run.Has("resumed_handoff") && (resumed == nil || resumed.Broken) || from.Unsure(bundle.Handoff) {
-		return goal.Type == bundle.RunGoal // with the Handoff missing, that is the fault
+	if goal.Type != bundle.RunGoal {
+		return false
+	}
+	resumed := b.Follow(run.Record, bundle.FieldResumedHandoff)
+	lacksResumed := run.Has(bundle.FieldResumedHandoff) && (resumed == nil || resumed.Unreadable)
+	if lacksResumed || from.MayHaveUnreadable(bundle.Handoff) {
+		return true // with the Handoff missing, that is the fault
 	}
 	return slices.ContainsFunc(append(slices.Clip(from.Handoffs), resumed), func(handoff *bundle.Record) bool {
-		if handoff == nil || handoff != resumed && b.Follow(handoff, "continued_by_run") != run.Record {
+		if handoff == nil || handoff != resumed && b.Follow(handoff, bundle.FieldContinuedByRun) != run.Record {
 			return false
 		}
-		return slices.ContainsFunc(b.References(handoff), func(ref bundle.Reference) bool { return ref.Key == "goals" && ref.Target == goal })
+		listsGoal := func(ref bundle.Reference) bool { return ref.Is(bundle.FieldGoals) && ref.Target == goal }
+		return slices.ContainsFunc(b.References(handoff), listsGoal)
 	})
 }
 
@@ -50,31 +58,32 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
 	Fix:     "Adds the id to the list.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		lists := []string{"readings", "goals", "decisions", "evidence", "checks", "outcome"}
-		if !run.Has("finished_at") && slices.ContainsFunc(lists, run.Has) {
-			for _, key := range lists {
-				reportUnlisted(p, run, key)
-			}
+		hasList := func(listed bundle.TypeField) bool { return run.Has(listed.Field) }
+		if run.WasClosedSince04() || !slices.ContainsFunc(bundle.ListedTypes(), hasList) {
+			return
+		}
+		for _, listed := range bundle.ListedTypes() {
+			reportUnlisted(p, run, listed)
 		}
 	}),
 })
 
 // unlisted returns the components that one of a run's lists omits.
-func unlisted(b *bundle.Bundle, run *bundle.Run, key string) (parts []*bundle.Record) {
+func unlisted(b *bundle.Bundle, run *bundle.Run, list bundle.TypeField) (parts []*bundle.Record) {
 	const fewEnoughToScan = 32
 	for _, part := range run.Components {
-		if part.Definition.Traits.ListedIn == key && (len(run.Components) > fewEnoughToScan || !run.Holds(key, part.ID)) {
+		if part.Type == list.Type && (len(run.Components) > fewEnoughToScan || !run.Holds(list.Field, part.ID)) {
 			parts = append(parts, part)
 		}
 	}
-	if parts == nil || run.Faulty(key) {
+	if parts == nil || run.Faulty(list.Field) {
 		return nil
 	}
-	if key == "outcome" && b.RunOf(b.Follow(run.Record, key)) == run {
+	if takesOne(run, list.Field) && b.RunOf(b.Follow(run.Record, list.Field)) == run {
 		return nil // a second outcome has its own finding
 	}
 	listed := map[string]bool{}
-	for fact := range run.Each(key) {
+	for fact := range run.Each(list.Field) {
 		target := b.Resolve(run.Record, fact).Target
 		if target == nil {
 			return nil // a mistyped item, which has its own finding
@@ -88,8 +97,14 @@ func unlisted(b *bundle.Bundle, run *bundle.Run, key string) (parts []*bundle.Re
 	})
 }
 
-func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
-	parts := unlisted(p.Bundle, run, key)
+// takesOne reports whether a field of a run names one component, as its outcome does, and not a list of them.
+func takesOne(run *bundle.Run, field bundle.Field) bool {
+	return !run.Definition.Properties[field.Name()].IsList()
+}
+
+func reportUnlisted(p *lint.BundlePass, run *bundle.Run, listed bundle.TypeField) {
+	key := listed.Field.Name()
+	parts := unlisted(p.Bundle, run, listed)
 	var ids []string
 	for _, part := range parts {
 		ids = append(ids, part.ID)
@@ -99,7 +114,7 @@ func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
 	addAll := func(doc *document.Document) []source.Edit {
 		switch list := doc.Front.Get(key); {
 		case edits != nil:
-		case key == "outcome":
+		case takesOne(run, listed.Field):
 			edits = doc.Set(key, document.Quote(ids[0]))
 		case list.Is(document.List):
 			edits = doc.InsertAfter(list, len(list.Items)-1, ids)
@@ -110,9 +125,9 @@ func reportUnlisted(p *lint.BundlePass, run *bundle.Run, key string) {
 	}
 	for _, part := range parts {
 		p.Report(lint.Finding{
-			Place: lint.At(run.Record, key), Value: part.ID, Topic: lint.Topic{Path: part.Path}, Fix: addAll,
+			Place: lint.At(run.Record, listed.Field), Value: part.ID, Topic: lint.Topic{Path: part.Path}, Fix: addAll,
 			Message: fmt.Sprintf("%s omits the run's %s %s", key, part.Type, quote(part.Name())), Help: "add " + quote(part.ID),
-			Related: []lint.Related{{Place: lint.At(part, "run"), Message: "it names this run"}},
+			Related: []lint.Related{{Place: lint.At(part, bundle.FieldRun), Message: "it names this run"}},
 		})
 	}
 }
@@ -124,10 +139,14 @@ var _ = register(lint.Rule{
 	OnWisk: func(p *lint.BundlePass) {
 		// walk numbers the start from which each record was first reached, so that every chain is followed once.
 		walk := map[*bundle.Record]int{}
-		for number, start := range slices.Concat(p.OfType(bundle.RunSpec), p.OfType(bundle.SessionType)) {
+		var starts []*bundle.Record
+		for _, inheriting := range bundle.InheritingTypes() {
+			starts = append(starts, p.OfType(inheriting.Type)...)
+		}
+		for number, start := range starts {
 			var chain []*bundle.Record
 			r := start
-			for ; r != nil && walk[r] == 0; r, _ = p.Parent(r) {
+			for ; r != nil && walk[r] == 0; r = p.Parent(r) {
 				walk[r], chain = number+1, append(chain, r)
 			}
 			if r != nil && walk[r] == number+1 {
@@ -148,7 +167,7 @@ func reportCycle(p *lint.BundlePass, cycle []*bundle.Record) {
 	for i := range len(cycle) + 1 {
 		ids = append(ids, cycle[(first+i)%len(cycle)].ID)
 	}
-	_, key := p.Parent(cycle[first])
+	field := bundle.FieldOfType(bundle.InheritingTypes(), cycle[first].Type)
 	route := strings.Join(ids, " -> ")
-	p.Report(lint.Finding{Place: lint.At(cycle[first], key), Value: route, Message: key + " loops: " + lint.Shorten(route), Help: "remove one of these links"})
+	p.Report(lint.Finding{Place: lint.At(cycle[first], field), Value: route, Message: field.Name() + " loops: " + lint.Shorten(route), Help: "remove one of these links"})
 }

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -41,7 +42,12 @@ var All = sync.OnceValue(func() lint.Rules {
 	rank := func(rule *lint.Rule) int {
 		return slices.IndexFunc(Families, func(f Family) bool { return f.Name == rule.Family() })
 	}
-	return slices.SortedStableFunc(slices.Values(registered), func(a, b *lint.Rule) int { return rank(a) - rank(b) })
+	return slices.SortedFunc(slices.Values(registered), func(a, b *lint.Rule) int {
+		if order := rank(a) - rank(b); order != 0 {
+			return order
+		}
+		return cmp.Or(placeInList(a.ID)-placeInList(b.ID), cmp.Compare(a.ID, b.ID))
+	})
 })
 
 // quote is short for the many messages that show a value.

@@ -26,7 +26,7 @@ func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePa
 }
 
 func closedHere(run *bundle.Run) []lint.Related {
-	return []lint.Related{{Place: lint.At(run.Record, "status"), Message: "the run is closed"}}
+	return []lint.Related{{Place: lint.At(run.Record, bundle.FieldStatus), Message: "the run is closed"}}
 }
 
 var _ = register(lint.Rule{
@@ -36,8 +36,8 @@ var _ = register(lint.Rule{
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, missing := range run.Missing(p.Contract(run)) {
 			p.Report(lint.Finding{
-				Place: lint.At(run.Record, "status"), Value: missing.Type + missing.Kind, Topic: lint.Topic{Path: run.Path, Name: missing.Type},
-				Message: fmt.Sprintf("the run is closed without a %s, which %s requires", describeRequirement(missing), quote(run.Text("run_spec"))),
+				Place: lint.At(run.Record, bundle.FieldStatus), Value: missing.Type + missing.Kind, Topic: lint.Topic{Path: run.Path, Name: missing.Type},
+				Message: fmt.Sprintf("the run is closed without a %s, which %s requires", describeRequirement(missing), quote(run.Text(bundle.FieldRunSpec))),
 				Help:    "restore that record; if the work was not done, the run is not closed",
 			})
 		}
@@ -49,13 +49,13 @@ var _ = register(lint.Rule{
 	Summary: "In a run that Wisk 0.4 closed, the standing check of a required kind did not pass.",
 	Reason:  "From 0.4 a run closes only on passing checks. The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		if !run.Has("finished_at") {
+		if !run.WasClosedSince04() {
 			return
 		}
 		for _, check := range run.FailedChecks(p.Contract(run)) {
 			p.Report(lint.Finding{
-				Place: lint.At(check, "status"), Value: check.Status(), Related: closedHere(run),
-				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s", quote(check.Text("kind")), check.Status()),
+				Place: lint.At(check, bundle.FieldStatus), Value: check.Status(), Related: closedHere(run),
+				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s", quote(check.Text(bundle.FieldKind)), check.Status()),
 				Help:    "the run has to stay open until a later check of this kind passes",
 			})
 		}
@@ -68,16 +68,20 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk 0.3 asks only that the check exists. Later sessions read the outcome as verified work.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		outcome, contract := run.Outcome(), p.Contract(run)
-		if outcome == nil || contract == nil || outcome.Text("work_status") != "complete" || run.Unsure(bundle.RunCheck) || run.Has("finished_at") {
+		if outcome == nil || contract == nil || outcome.Text(bundle.FieldWorkStatus) != "complete" {
+			return
+		}
+		if run.MayHaveUnreadable(bundle.RunCheck) || run.WasClosedSince04() {
 			return
 		}
 		for _, failed := range run.FailedChecks(contract) {
-			kind := failed.Text("kind")
-			if !slices.ContainsFunc(run.Checks(kind), func(check *bundle.Record) bool { return !bundle.Failed(check) }) {
+			kind := failed.Text(bundle.FieldKind)
+			mayHavePassed := func(check *bundle.Record) bool { return !bundle.Failed(check) }
+			if !slices.ContainsFunc(run.Checks(kind), mayHavePassed) {
 				p.Report(lint.Finding{
-					Place: lint.At(outcome, "work_status"), Value: kind, Message: "the work is reported complete, but no " + quote(kind) + " check passed",
+					Place: lint.At(outcome, bundle.FieldWorkStatus), Value: kind, Message: "the work is reported complete, but no " + quote(kind) + " check passed",
 					Help:    "report it as partial, with a Handoff, or record a check that passes",
-					Related: []lint.Related{{Place: lint.At(failed, "status"), Message: "this check did not pass"}},
+					Related: []lint.Related{{Place: lint.At(failed, bundle.FieldStatus), Message: "this check did not pass"}},
 				})
 			}
 		}
@@ -90,9 +94,9 @@ var _ = register(lint.Rule{
 	Reason:  "Writing the one outcome is what closes a run. Anything else was done by hand or by a merge.",
 	OnWisk: onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		outcomes := slices.Collect(run.Parts(bundle.RunOutcome))
-		finding := lint.Finding{Place: lint.At(run.Record, "status")}
+		finding := lint.Finding{Place: lint.At(run.Record, bundle.FieldStatus)}
 		switch {
-		case run.Closed && len(outcomes) == 0 && !run.Unsure(bundle.RunOutcome):
+		case run.Closed && len(outcomes) == 0 && !run.MayHaveUnreadable(bundle.RunOutcome):
 			finding.Value, finding.Message, finding.Help = "none", "the run is closed, but has no RunOutcome", "restore the outcome, or set the run back to in_progress"
 		case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
 			finding.Value, finding.Message, finding.Help = "several", fmt.Sprintf("the run has %d outcomes", len(outcomes)), "keep the one that closed it"
@@ -102,7 +106,7 @@ var _ = register(lint.Rule{
 			return
 		}
 		for _, outcome := range outcomes {
-			finding.Related = append(finding.Related, lint.Related{Place: lint.At(outcome, "id"), Message: "an outcome of the run"})
+			finding.Related = append(finding.Related, lint.Related{Place: lint.AtKey(outcome, "id"), Message: "an outcome of the run"})
 		}
 		p.Report(finding)
 	}),
@@ -117,10 +121,10 @@ var _ = register(lint.Rule{
 		if outcome == nil || contract == nil {
 			return
 		}
-		if state := outcome.Text("result_state"); state != "" && !contract.Allows(state) {
+		if state := outcome.Text(bundle.FieldResultState); state != "" && !contract.Allows(state) {
 			p.Report(lint.Finding{
-				Place: lint.At(outcome, "result_state"), Value: state,
-				Message: fmt.Sprintf("%s does not allow the result state %s", quote(run.Text("run_spec")), quote(state)), Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
+				Place: lint.At(outcome, bundle.FieldResultState), Value: state,
+				Message: fmt.Sprintf("%s does not allow the result state %s", quote(run.Text(bundle.FieldRunSpec)), quote(state)), Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
 			})
 		}
 	}),
@@ -131,24 +135,27 @@ var _ = register(lint.Rule{
 	Summary: "A run finished before it started; or a Handoff was archived, or its continuing run had finished, before it was created.",
 	Reason:  "One of the times, or the run that is named, is wrong.",
 	OnWisk: func(p *lint.BundlePass) {
-		report := func(r *bundle.Record, key, what string, earlier, later time.Time) {
+		report := func(r *bundle.Record, field bundle.Field, what string, earlier, later time.Time) {
 			p.Report(lint.Finding{
-				Place: lint.At(r, key), Value: r.Text(key), Help: "correct whichever value is wrong",
+				Place: lint.At(r, field), Value: r.Text(field), Help: "correct whichever value is wrong",
 				Message: fmt.Sprintf(what, earlier.UTC().Format(time.RFC3339), later.UTC().Format(time.RFC3339)),
 			})
 		}
 		for _, run := range p.Runs() {
-			if finished, known := run.Time("finished_at"); known && finished.Before(run.Started) {
-				report(run.Record, "finished_at", "the run finished at %s, before it started at %s", finished, run.Started)
+			if finished, known := run.Time(bundle.FieldFinishedAt); known && finished.Before(run.Started) {
+				report(run.Record, bundle.FieldFinishedAt, "the run finished at %s, before it started at %s", finished, run.Started)
 			}
 		}
 		for _, handoff := range p.OfType(bundle.Handoff) {
-			created, _ := handoff.Time("created_at")
-			if archived, known := handoff.Time("archived_at"); known && archived.Before(created) {
-				report(handoff, "archived_at", "the Handoff was archived at %s, before it was created at %s", archived, created)
-			} else if run := p.Follow(handoff, "continued_by_run"); run != nil && run != p.Follow(handoff, "created_by_run") {
-				if finished, known := run.Time("finished_at"); known && finished.Before(created) {
-					report(handoff, "continued_by_run", "this run finished at %s, before the Handoff was created at %s", finished, created)
+			created, _ := handoff.Time(bundle.FieldCreatedAt)
+			if archived, known := handoff.Time(bundle.FieldArchivedAt); known && archived.Before(created) {
+				report(handoff, bundle.FieldArchivedAt, "the Handoff was archived at %s, before it was created at %s", archived, created)
+				continue
+			}
+			run := p.Follow(handoff, bundle.FieldContinuedByRun)
+			if run != nil && run != p.Follow(handoff, bundle.FieldCreatedByRun) {
+				if finished, known := run.Time(bundle.FieldFinishedAt); known && finished.Before(created) {
+					report(handoff, bundle.FieldContinuedByRun, "this run finished at %s, before the Handoff was created at %s", finished, created)
 				}
 			}
 		}
@@ -169,7 +176,7 @@ var _ = register(lint.Rule{
 	OnWisk: onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
 			p.Report(lint.Finding{
-				Place: lint.At(run.Record, "status"), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
+				Place: lint.At(run.Record, bundle.FieldStatus), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
 				Help: "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
 			})
 		}

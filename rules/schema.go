@@ -16,23 +16,29 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
 
-var pinFields = []string{bundle.PinVersion, bundle.PinDigest, bundle.PinSnapshot}
+var pinFields = []bundle.Field{bundle.FieldPinVersion, bundle.FieldPinDigest, bundle.FieldPinSnapshot}
 
 // isPinField covers run_spec too: it says what the pin is of.
 func isPinField(recordType, key string) bool {
-	return recordType == bundle.LoopRun && (key == "run_spec" || slices.Contains(pinFields, key))
+	if recordType != bundle.LoopRun {
+		return false
+	}
+	return key == bundle.FieldRunSpec.Name() || slices.Contains(bundle.Names(pinFields), key)
 }
 
 func renameFix(p *lint.FilePass, field *document.Value, key string) func(*document.Document) []source.Edit {
 	// A value that the field would refuse shows that the key may be meant as another one. A lone item is mended next.
-	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && (field.Kind != document.Text || !p.Definition.Properties[key].IsList()) {
+	property := p.Definition.Properties[key]
+	isLoneItem := field.Kind == document.Text && property.IsList()
+	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && !isLoneItem {
 		return nil
 	}
 	// Nor would it do to turn a remark into a reference that names nothing.
-	looksLikeID := func(item document.Value) bool {
-		return strings.Contains(item.Text, "/") && !strings.Contains(item.Text, " ")
+	isRemark := func(item document.Value) bool {
+		return !strings.Contains(item.Text, "/") || strings.Contains(item.Text, " ")
 	}
-	if p.Definition.Properties[key].Reference != nil && !slices.Contains(p.Definition.Required, key) && slices.ContainsFunc(field.Each(), func(item document.Value) bool { return !looksLikeID(item) }) {
+	isOptionalReference := property.Reference != nil && !slices.Contains(p.Definition.Required, key)
+	if isOptionalReference && slices.ContainsFunc(field.Each(), isRemark) {
 		return nil
 	}
 	return lint.Edits(p.Rename(field, key))
@@ -76,7 +82,8 @@ var _ = register(lint.Rule{
 	Fix:     "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
 	OnFile: func(p *lint.FilePass) {
 		for _, violation := range p.Violations {
-			if violation.Missing != "" || violation.Path[0] == bundle.PinSnapshot { // which pin/snapshot reports
+			if violation.Missing != "" || violation.Path[0] == bundle.FieldPinSnapshot.Name() {
+				// pin/snapshot reports the latter.
 				continue
 			}
 			key, value := violation.Path[0], violation.Value
@@ -120,13 +127,15 @@ func isOneItem(field *assets.Schema, text string) bool {
 
 // obviousChoice returns the choice that a value is an inflection or a slip of.
 func obviousChoice(text string, choices []string) (string, bool) {
-	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsSpace(r) && r != '_' && r != '-' }) {
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsSpace(r) && r != '_' && r != '-' }
+	if strings.ContainsFunc(text, isMark) {
 		return "", false // "!pass" and "pass?" mean something else
 	}
 	folded := suggest.Fold(text)
 	for _, choice := range choices {
 		stem := suggest.Fold(choice)
-		if ending, inflected := strings.CutPrefix(folded, stem); inflected && slices.Contains([]string{"", "d", "ed", "s", "es", "ing", "ure", "ful"}, ending) {
+		ending, inflected := strings.CutPrefix(folded, stem)
+		if inflected && slices.Contains([]string{"", "d", "ed", "s", "es", "ing", "ure", "ful"}, ending) {
 			return choice, true
 		}
 	}
@@ -154,7 +163,8 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
 	OnFile: func(p *lint.FilePass) {
 		meant, mistyped := p.IntendedType()
-		needsSpec := p.Type != "" && (p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs && p.Definition == nil) && !p.Declared.HasSpec(p.Type)
+		specsApply := p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs && p.Definition == nil
+		needsSpec := p.Type != "" && specsApply && !p.Declared.HasSpec(p.Type)
 		if !mistyped && !needsSpec {
 			return
 		}
@@ -163,7 +173,8 @@ var _ = register(lint.Rule{
 			finding.Message, finding.Help = quote(p.Type)+" is not a Wisk type", didYouMean(meant)
 		} else {
 			finding.Message = "the type " + quote(p.Type) + " has no spec document"
-			finding.Help = "describe it in " + source.Join(p.Declared.SpecsFolder, cmp.Or(schema.TypeSlug(p.Type), "<a type name in Latin letters>")+".md")
+			slug := cmp.Or(schema.TypeSlug(p.Type), "<a type name in Latin letters>")
+			finding.Help = "describe it in " + source.Join(p.Declared.SpecsFolder, slug+".md")
 			if _, builtIn := suggest.NearMiss(p.Type, assets.TypeNames()); !builtIn {
 				finding.Help += ", or use a type that has one"
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/sql"
 )
@@ -66,7 +67,7 @@ func uncheckedRecord(p *lint.FilePass, breach schema.Breach) lint.Finding {
 
 func reportUnreadableDeclarations(p *lint.BundlePass) {
 	for _, file := range p.Declared.Unreadable {
-		if file.IfUsed != "" && !slugsInUse(p.Bundle)[file.IfUsed] {
+		if file.IfUsed != "" && !slugsInUse.Of(p.Bundle)[file.IfUsed] {
 			continue
 		}
 		finding := problemFinding(file.Path, file.Problem)
@@ -77,15 +78,13 @@ func reportUnreadableDeclarations(p *lint.BundlePass) {
 	}
 }
 
-func slugsInUse(b *bundle.Bundle) map[string]bool {
-	return bundle.Derived(b, "slugs in use", func() map[string]bool {
-		slugs := map[string]bool{}
-		for _, r := range b.Records {
-			slugs[schema.TypeSlug(r.Type)] = true
-		}
-		return slugs
-	})
-}
+var slugsInUse = bundle.Derive(func(b *bundle.Bundle) map[string]bool {
+	slugs := map[string]bool{}
+	for _, r := range b.Records {
+		slugs[schema.TypeSlug(r.Type)] = true
+	}
+	return slugs
+})
 
 var _ = register(lint.Rule{
 	ID: "schema/key", Severity: lint.Error, MarksField: true,
@@ -110,10 +109,12 @@ var _ = register(lint.Rule{
 func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {
 	for _, r := range p.OfType(recordType) {
 		for _, column := range columns {
-			if shape := r.Text(bundle.FactColumnShape + column); shape != "" {
+			if shape := r.Text(bundle.ColumnShape(column)); shape != "" {
 				p.Report(lint.Finding{
-					Place: lint.At(r, column), Value: shape, Message: fmt.Sprintf("%s is %s, but a key takes one value", lint.Shorten(column), shape),
-					Help: "give it one value, or drop the key from " + p.Declared.KeysFile,
+					Place:   lint.AtKey(r, column),
+					Value:   shape,
+					Message: fmt.Sprintf("%s is %s, but a key takes one value", lint.Shorten(column), document.ShapeOfCode(shape)),
+					Help:    "give it one value, or drop the key from " + p.Declared.KeysFile,
 				})
 			}
 		}
@@ -124,10 +125,10 @@ func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {
 func keyValue(r *bundle.Record, columns []string) (value string, complete bool) {
 	parts := make([]string, len(columns))
 	for i, column := range columns {
-		if !r.Has(bundle.FactColumn + column) {
+		if !r.Has(bundle.Column(column)) {
 			return "", false
 		}
-		parts[i] = r.Text(bundle.FactColumn + column)
+		parts[i] = r.Text(bundle.Column(column))
 	}
 	return quoteAll(parts, ", "), true
 }
@@ -142,7 +143,7 @@ func quoteAll(texts []string, separator string) string {
 
 func keyFinding(p *lint.BundlePass, r *bundle.Record, key sql.Key, value, message, help string) lint.Finding {
 	return lint.Finding{
-		Place: lint.At(r, key.Columns[0]), Value: strings.Join(key.Columns, ",") + key.Table + value, Message: message, Help: help,
+		Place: lint.AtKey(r, key.Columns[0]), Value: strings.Join(key.Columns, ",") + key.Table + value, Message: message, Help: help,
 		Related: []lint.Related{{Place: lint.AtSpan(p.Declared.KeysFile, "", key.Span), Message: "the key is declared here"}},
 	}
 }
@@ -153,7 +154,7 @@ func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	for _, r := range p.OfType(table.Name) {
 		value, complete := keyValue(r, key.Columns)
 		at := slices.IndexFunc(key.Columns, func(column string) bool {
-			return strings.TrimSpace(r.Text(bundle.FactColumn+column)) == "" && !r.Has(bundle.FactColumnShape+column)
+			return strings.TrimSpace(r.Text(bundle.Column(column))) == "" && !r.Has(bundle.ColumnShape(column))
 		})
 		switch {
 		case key.Primary && at >= 0:
@@ -166,22 +167,20 @@ func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 			first[value] = r
 		default:
 			finding := keyFinding(p, r, key, value, fmt.Sprintf("another %s has the %s %s", table.Name, columns, lint.Shorten(value)), "give one of them another value")
-			finding.Related = slices.Insert(finding.Related, 0, lint.Related{Place: lint.At(first[value], key.Columns[0]), Message: "the other one"})
+			finding.Related = slices.Insert(finding.Related, 0, lint.Related{Place: lint.AtKey(first[value], key.Columns[0]), Message: "the other one"})
 			p.Report(finding)
 		}
 	}
 }
 
-func salvagedFields(b *bundle.Bundle) []map[string]string {
-	return bundle.Derived(b, "salvaged fields", func() (files []map[string]string) {
-		for _, r := range b.Records {
-			if r.Broken {
-				files = append(files, b.Read(r.Path).Salvage())
-			}
+var salvagedFields = bundle.Derive(func(b *bundle.Bundle) (files []map[string]string) {
+	for _, r := range b.Records {
+		if r.Unreadable {
+			files = append(files, b.Read(r.Path).Salvage())
 		}
-		return files
-	})
-}
+	}
+	return files
+})
 
 func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	targets := map[string]bool{}
@@ -190,7 +189,7 @@ func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 		targets[value] = true
 	}
 	unreadable := map[string]bool{}
-	for _, fields := range salvagedFields(p.Bundle) {
+	for _, fields := range salvagedFields.Of(p.Bundle) {
 		if strings.HasPrefix(key.Table, fields["type"]) && fields[key.Targets[0]] != "" {
 			unreadable[fields[key.Targets[0]]] = true
 		}
@@ -202,7 +201,8 @@ func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 		return target != nil && target.Origin != bundle.Tracked && key.Targets[0] == "id" || unreadable[word]
 	}
 	for _, r := range p.OfType(table.Name) {
-		if value, complete := keyValue(r, key.Columns); complete && !targets[value] && !mayBeElsewhere(r.Text(bundle.FactColumn+key.Columns[0])) {
+		value, complete := keyValue(r, key.Columns)
+		if complete && !targets[value] && !mayBeElsewhere(r.Text(bundle.Column(key.Columns[0]))) {
 			message := fmt.Sprintf("no %s has the %s %s", key.Table, strings.Join(key.Targets, ", "), lint.Shorten(value))
 			p.Report(keyFinding(p, r, key, value, message, "correct the value, or add that "+key.Table))
 		}

@@ -113,19 +113,17 @@ type skillScope struct {
 	byDir    map[string]*skillPackage
 }
 
-func skillScopeOf(p *lint.RepositoryPass) *skillScope {
-	return lint.Share(p, "skill scope", func() *skillScope {
-		scope := &skillScope{paths: slices.DeleteFunc(slices.Clone(p.Paths), forge.IsInstalled), covers: map[string]bool{}, byDir: map[string]*skillPackage{}}
-		for _, path := range scope.paths {
-			scope.covers[path] = true
-			if dir, found := discover.PackageOf(p.Files, path); found && scope.byDir[dir] == nil {
-				scope.byDir[dir] = newSkillPackage(p.Files, dir)
-				scope.packages = append(scope.packages, scope.byDir[dir])
-			}
+var sharedSkillScope = lint.Share(func(p *lint.Repository) *skillScope {
+	scope := &skillScope{paths: slices.DeleteFunc(slices.Clone(p.Paths), forge.IsInstalled), covers: map[string]bool{}, byDir: map[string]*skillPackage{}}
+	for _, path := range scope.paths {
+		scope.covers[path] = true
+		if dir, found := discover.PackageOf(p.Files, path); found && scope.byDir[dir] == nil {
+			scope.byDir[dir] = newSkillPackage(p.Files, dir)
+			scope.packages = append(scope.packages, scope.byDir[dir])
 		}
-		return scope
-	})
-}
+	}
+	return scope
+})
 
 // skillPass is a pass that reads a package as a whole, but speaks only of the files in scope.
 type skillPass struct {
@@ -152,7 +150,7 @@ func (p skillPass) checked(path string) {
 }
 
 func onSkillFiles(check func(skillPass)) func(*lint.RepositoryPass) {
-	return func(p *lint.RepositoryPass) { check(skillPass{p, skillScopeOf(p)}) }
+	return func(p *lint.RepositoryPass) { check(skillPass{p, sharedSkillScope.Of(p.Repository)}) }
 }
 
 func onSkillPackages(check func(skillPass, *skillPackage)) func(*lint.RepositoryPass) {

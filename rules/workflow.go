@@ -17,11 +17,12 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/workflow"
 )
 
+var workflows = lint.Share(func(r *lint.Repository) []*workflow.File { return workflow.Find(r.Files, r.Paths) })
+
 // onWorkflow runs a check on each workflow that runs wisk-lint.
 func onWorkflow(check func(*lint.RepositoryPass, *workflow.File)) func(*lint.RepositoryPass) {
-	type key struct{}
 	return func(p *lint.RepositoryPass) {
-		for _, f := range lint.Share(p, key{}, func() []*workflow.File { return workflow.Find(p.Files, p.Paths) }) {
+		for _, f := range workflows.Of(p.Repository) {
 			p.Checked(f.Path)
 			check(p, f)
 		}

@@ -31,14 +31,15 @@ type Parts struct {
 type Bundle struct {
 	Parts
 	// focus are the records whose references and links are examined: all of them, except in a view from Focus.
-	focus         []*Record
-	index         func() *index
-	runs          func() *runIndex
-	unusual       func() []Reference
-	documents     sync.Map // path to func() *document.Document
-	suggestions   sync.Map // type to func() *suggest.Index
-	pinnedSpecs   sync.Map // snapshot text to *PinnedSpec
-	derivedValues sync.Map
+	focus       []*Record
+	index       func() *index
+	runs        func() *runIndex
+	unusual     func() []Reference
+	documents   parallel.Memo[string, *document.Document] // by path
+	suggestions parallel.Memo[string, *suggest.Index]     // by type
+	pinnedSpecs parallel.Memo[string, *PinnedSpec]        // by snapshot
+	partsBySlug parallel.Memo[*Run, map[partSlug]*Record]
+	derived     parallel.Store
 }
 
 type index struct {
@@ -55,7 +56,9 @@ type index struct {
 // New returns the graph of the parts.
 func New(parts Parts) *Bundle {
 	b := &Bundle{Parts: parts, focus: parts.Records}
-	b.index, b.runs, b.unusual = sync.OnceValue(b.buildIndex), sync.OnceValue(b.buildRuns), sync.OnceValue(b.findUnusual)
+	b.index = sync.OnceValue(b.buildIndex)
+	b.runs = sync.OnceValue(b.buildRuns)
+	b.unusual = sync.OnceValue(b.findUnusual)
 	return b
 }
 
@@ -94,10 +97,10 @@ func (b *Bundle) buildIndex() *index {
 			continue
 		}
 		add(r)
-		if !r.Broken {
+		if !r.Unreadable {
 			x.byType[r.Type] = append(x.byType[r.Type], r)
 		}
-		if b.Wisk && (r.Broken || !r.HasID && r.Definition != nil) {
+		if b.Wisk && (r.Unreadable || !r.HasID && r.Definition != nil) {
 			word := lastWord(withoutExtension(r.Path))
 			x.nameless[word] = append(x.nameless[word], r)
 		}
@@ -120,18 +123,15 @@ func (b *Bundle) untrackedRecords() []*Record {
 	records := slices.Clone(b.Installed)
 	if b.Wisk && !b.Declared.TracksSpecs {
 		for _, managed := range assets.Catalogue().Records {
-			records = append(records, synthesize(b.Context, Catalogued, source.Join(b.Root, managed.Path), managed.Type, managed.ID, managed.Fields))
+			path := source.Join(b.Root, managed.Path)
+			records = append(records, synthesize(b.Context, Catalogued, path, managed.Type, managed.ID, managed.Fields))
 		}
 	}
 	for _, t := range b.Tombstones {
-		records = append(records, synthesize(b.Context, Pruned, t.Path, t.Type, t.ID, map[string][]string{"created_by_run": {t.CreatedByRun}}))
+		fields := map[string][]string{FieldCreatedByRun.name: {t.CreatedByRun}}
+		records = append(records, synthesize(b.Context, Pruned, t.Path, t.Type, t.ID, fields))
 	}
 	return records
-}
-
-// Derived returns the value that build computes from a bundle, computing it once for each key.
-func Derived[T any](b *Bundle, key any, build func() T) T {
-	return parallel.Once(&b.derivedValues, key, build)
 }
 
 // OfType returns the tracked, readable records of a type, in record order.
@@ -151,7 +151,8 @@ func (b *Bundle) Duplicates() map[*Record]*Record {
 	duplicates := map[*Record]*Record{}
 	for id, later := range b.index().sharingID {
 		for _, r := range later {
-			if first := b.ByID(id, r.Type); first != r && r.Origin == Tracked && !r.Broken && !first.Broken {
+			first := b.ByID(id, r.Type)
+			if first != r && r.Origin == Tracked && !r.Unreadable && !first.Unreadable {
 				duplicates[r] = first
 			}
 		}
@@ -175,12 +176,13 @@ func (b *Bundle) ByID(id string, types ...string) *Record {
 }
 
 func (r *Record) mayBe(types []string) bool {
-	return len(types) == 0 || slices.Contains(types, r.Type) || r.Broken && r.Type == ""
+	return len(types) == 0 || slices.Contains(types, r.Type) || r.Unreadable && r.Type == ""
 }
 
 // TrackedAt returns the record of a file under check.
 func (b *Bundle) TrackedAt(path string) *Record {
-	if at, found := slices.BinarySearchFunc(b.Records, path, func(r *Record, path string) int { return source.ComparePaths(r.Path, path) }); found {
+	byPath := func(r *Record, path string) int { return source.ComparePaths(r.Path, path) }
+	if at, found := slices.BinarySearchFunc(b.Records, path, byPath); found {
 		return b.Records[at]
 	}
 	return nil
@@ -199,7 +201,7 @@ func (b *Bundle) Read(path string) *document.Document { return b.Files.Document(
 
 // Document is Read for a file that several rules may ask for: the result is kept.
 func (b *Bundle) Document(path string) *document.Document {
-	return parallel.Once(&b.documents, path, func() *document.Document { return b.Read(path) })
+	return b.documents.Get(path, func() *document.Document { return b.Read(path) })
 }
 
 // NearestID returns the id, of one of the types, that a reference was probably meant to be.
@@ -208,7 +210,7 @@ func (b *Bundle) NearestID(text string, types []string) (string, bool) {
 	const limit = 2
 	var candidates []string
 	for _, recordType := range types {
-		names := parallel.Once(&b.suggestions, recordType, func() *suggest.Index {
+		names := b.suggestions.Get(recordType, func() *suggest.Index {
 			var ids []string
 			for _, r := range b.OfType(recordType) {
 				ids = append(ids, r.ID)
@@ -228,13 +230,13 @@ func (b *Bundle) NearestID(text string, types []string) (string, bool) {
 }
 
 // WithBodyFacts returns the records that have links, suppressions or the like. Most of what Wisk writes has none.
-func (b *Bundle) WithBodyFacts() []*Record {
-	return Derived(b, "with body facts", func() (records []*Record) {
-		for _, r := range b.focus {
-			if r.HasBodyFacts {
-				records = append(records, r)
-			}
+func (b *Bundle) WithBodyFacts() []*Record { return withBodyFacts.Of(b) }
+
+var withBodyFacts = Derive(func(b *Bundle) (records []*Record) {
+	for _, r := range b.focus {
+		if r.HasBodyFacts {
+			records = append(records, r)
 		}
-		return records
-	})
-}
+	}
+	return records
+})

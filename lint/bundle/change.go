@@ -22,11 +22,13 @@ type Change struct {
 	Pairs []Pair
 	// previous maps the New of each pair to its Old.
 	previous map[*Record]*Record
+	// moves maps the old path of each moved document to its new one.
+	moves map[string]string
 }
 
 // NewChange pairs the records that differ: by type and id, then by path, then by content.
 func NewChange(before, after *Bundle) *Change {
-	c := &Change{Old: before, New: after, previous: map[*Record]*Record{}}
+	c := &Change{Old: before, New: after, previous: map[*Record]*Record{}, moves: map[string]string{}}
 	var gone, come []*Record
 	for was, now := range source.Pair(before.Records, after.Records, func(a, b *Record) int {
 		if a == b {
@@ -76,6 +78,9 @@ func NewChange(before, after *Bundle) *Change {
 	}
 	for _, pair := range c.Pairs {
 		c.previous[pair.New] = pair.Old
+		if pair.Old != nil && pair.New != nil && pair.Old.Path != pair.New.Path {
+			c.moves[pair.Old.Path] = pair.New.Path
+		}
 	}
 	return c
 }
@@ -86,7 +91,8 @@ func (c *Change) replaces(now, was *Record) bool {
 	if was.Definition == nil && now.Definition == nil {
 		return false
 	}
-	isOther := !was.Broken && !now.Broken && (was.Type != now.Type || was.HasID && now.HasID && was.ID != now.ID)
+	hasOtherID := was.HasID && now.HasID && was.ID != now.ID
+	isOther := !was.Unreadable && !now.Unreadable && (was.Type != now.Type || hasOtherID)
 	return IsReserved(now.Path) != IsReserved(was.Path) || isOther && !c.Old.Sealed(was)
 }
 
@@ -125,17 +131,7 @@ func (c *Change) Adds(r *Record) bool {
 }
 
 // MovedTo returns the new path of the document that was at a path, or "".
-func (c *Change) MovedTo(path string) string {
-	return Derived(c.New, c, func() map[string]string {
-		moves := map[string]string{}
-		for _, pair := range c.Pairs {
-			if pair.Old != nil && pair.New != nil && pair.Old.Path != pair.New.Path {
-				moves[pair.Old.Path] = pair.New.Path
-			}
-		}
-		return moves
-	})[path]
-}
+func (c *Change) MovedTo(path string) string { return c.moves[path] }
 
 // Previous returns the old side's version of a record, or nil.
 func (c *Change) Previous(r *Record) *Record {

@@ -19,10 +19,10 @@ func (r *Run) Missing(contract *Contract) []Requirement {
 			if part.Type != required.Type {
 				return false
 			}
-			kind := part.Text("kind")
+			kind := part.Text(FieldKind)
 			return kind == required.Kind || kind == "" // one without a kind is reported as that
 		}
-		if !slices.ContainsFunc(r.Components, meets) && !r.Unsure(required.Type) {
+		if !slices.ContainsFunc(r.Components, meets) && !r.MayHaveUnreadable(required.Type) {
 			missing = append(missing, required)
 		}
 	}
@@ -33,7 +33,7 @@ func (r *Run) Missing(contract *Contract) []Requirement {
 func (r *Run) Checks(kind string) []*Record {
 	var checks []*Record
 	for check := range r.Parts(RunCheck) {
-		if check.Text("kind") == kind {
+		if check.Text(FieldKind) == kind {
 			checks = append(checks, check)
 		}
 	}
@@ -46,7 +46,7 @@ func Failed(check *Record) bool { return check.StatusIn("fail", "inconclusive") 
 // FailedChecks returns the standing check of each required kind, if it did not pass. The latest check
 // stands; if one of several has no time, any that did not pass does.
 func (r *Run) FailedChecks(contract *Contract) []*Record {
-	if contract == nil || r.Unsure(RunCheck) {
+	if contract == nil || r.MayHaveUnreadable(RunCheck) {
 		return nil
 	}
 	var failed []*Record
@@ -56,13 +56,14 @@ func (r *Run) FailedChecks(contract *Contract) []*Record {
 		}
 		checks := r.Checks(required.Kind)
 		firstFailed := slices.IndexFunc(checks, Failed)
-		if firstFailed < 0 || len(checks) > 1 && slices.ContainsFunc(checks, func(c *Record) bool { return c.Malformed("observed_at") }) {
+		hasFaultyTime := func(check *Record) bool { return check.HasFaultyValue(FieldObservedAt) }
+		if firstFailed < 0 || len(checks) > 1 && slices.ContainsFunc(checks, hasFaultyTime) {
 			continue
 		}
 		var standing *Record
 		var latest time.Time
 		for _, check := range checks {
-			observed, known := check.Time("observed_at")
+			observed, known := check.Time(FieldObservedAt)
 			if !known {
 				standing = checks[firstFailed]
 				break
@@ -80,7 +81,8 @@ func (r *Run) FailedChecks(contract *Contract) []*Record {
 
 // LacksGoal reports whether the run has no goal at all.
 func (r *Run) LacksGoal() bool {
-	return !r.Unsure(RunGoal) && !slices.ContainsFunc(r.Components, func(part *Record) bool { return part.Type == RunGoal })
+	isGoal := func(part *Record) bool { return part.Type == RunGoal }
+	return !r.MayHaveUnreadable(RunGoal) && !slices.ContainsFunc(r.Components, isGoal)
 }
 
 // UnresolvedGoals returns the goals that are neither achieved nor carried forward.
@@ -102,15 +104,15 @@ func (b *Bundle) DroppedGoals(run *Run) []*Record {
 			carried = append(carried, goal)
 		}
 	}
-	if carried == nil || run.Unsure(Handoff) {
+	if carried == nil || run.MayHaveUnreadable(Handoff) {
 		return nil
 	}
 	listed := map[string]bool{}
 	for _, handoff := range run.Handoffs {
-		if handoff.Malformed("goals") && !handoff.Has("goals") {
+		if handoff.HasFaultyValue(FieldGoals) && !handoff.Has(FieldGoals) {
 			return nil
 		}
-		for fact := range handoff.Each("goals") {
+		for fact := range handoff.Each(FieldGoals) {
 			if goal := b.Resolve(handoff, fact).Target; goal != nil {
 				listed[goal.ID] = true
 			} else if id, near := b.NearestID(fact.Text, []string{RunGoal}); near {
@@ -124,9 +126,11 @@ func (b *Bundle) DroppedGoals(run *Run) []*Record {
 // ResumeFault is something that a run owes for having resumed a Handoff.
 type ResumeFault struct {
 	Kind string
-	// Check is the check at fault and Key its field; nil if the run has none of the kind.
-	Check       *Record
-	Key, Reason string
+	// Check is the check at fault; nil if the run has none of the kind.
+	Check *Record
+	Field Field
+	// Reason is for the reader. Code says the same in fingerprints, and is frozen: users' baselines depend on it.
+	Reason, Code string
 }
 
 func (f ResumeFault) String() string {
@@ -146,7 +150,7 @@ func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <=
 
 // ResumeFaults returns what the run's two Handoff checks lack. Of each kind, the last in record order counts.
 func (r *Run) ResumeFaults() []ResumeFault {
-	if !r.Has("resumed_handoff") || r.Unsure(RunCheck) || r.Checks("") != nil {
+	if !r.Has(FieldResumedHandoff) || r.MayHaveUnreadable(RunCheck) || r.Checks("") != nil {
 		return nil
 	}
 	var faults []ResumeFault
@@ -156,18 +160,32 @@ func (r *Run) ResumeFaults() []ResumeFault {
 			faults = append(faults, ResumeFault{Kind: kind})
 			continue
 		}
-		check := checks[len(checks)-1]
-		word, _, _ := strings.Cut(strings.ToLower(check.Text("result")), ":")
-		word = append(strings.FieldsFunc(word, isPythonSpace), "")[0]
-		switch {
-		case Failed(check):
-			faults = append(faults, ResumeFault{kind, check, "status", "has status " + check.Status()})
-		case kind != DispositionCheck || word == "accepted" || check.Faulty("result"):
-		case word != "reframed" && word != "rejected":
-			faults = append(faults, ResumeFault{kind, check, "result", fmt.Sprintf("starts its result with %q, not with accepted, reframed or rejected", word)})
-		case !check.Has("evidence") && !check.Malformed("evidence"):
-			faults = append(faults, ResumeFault{kind, check, "result", "says " + word + " and gives no evidence"})
+		if fault, isFaulty := resumeFaultOf(kind, checks[len(checks)-1]); isFaulty {
+			faults = append(faults, fault)
 		}
 	}
 	return faults
+}
+
+func resumeFaultOf(kind string, check *Record) (ResumeFault, bool) {
+	word, _, _ := strings.Cut(strings.ToLower(check.Lead(FieldResult)), ":")
+	word = append(strings.FieldsFunc(word, isPythonSpace), "")[0]
+	fault := ResumeFault{Kind: kind, Check: check, Field: FieldResult}
+	switch {
+	case Failed(check):
+		fault.Field = FieldStatus
+		fault.Reason = "has status " + check.Status()
+		fault.Code = "has status " + check.Status()
+	case kind != DispositionCheck || word == "accepted" || check.Faulty(FieldResult):
+		return ResumeFault{}, false
+	case word != "reframed" && word != "rejected":
+		fault.Reason = fmt.Sprintf("starts its result with %q, not with accepted, reframed or rejected", word)
+		fault.Code = fmt.Sprintf("starts its result with %q, not with accepted, reframed or rejected", word)
+	case !check.Has(FieldEvidence) && !check.HasFaultyValue(FieldEvidence):
+		fault.Reason = "says " + word + " and gives no evidence"
+		fault.Code = "says " + word + " and gives no evidence"
+	default:
+		return ResumeFault{}, false
+	}
+	return fault, true
 }

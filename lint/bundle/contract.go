@@ -4,13 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/wisk-lint/wisk-lint/assets"
 )
-
-// AllowedStates is the field of a RunSpec that limits an outcome's result_state.
-const AllowedStates = "allowed_result_states"
 
 // Requirement is a kind of component that a run must have.
 type Requirement struct{ Type, Kind string }
@@ -23,25 +17,23 @@ type Contract struct {
 	Allowed []string
 }
 
-var requirableTypes = sync.OnceValue(func() []*assets.Schema {
-	return []*assets.Schema{assets.Type("RunReading"), assets.Type(RunGoal), assets.Type(RunEvidence), assets.Type(RunCheck)}
-})
-
-func (c *Contract) fill(list func(key string) []string) {
+func (c *Contract) fill(list func(Field) []string) {
 	seen := map[Requirement]bool{}
-	for _, definition := range requirableTypes() {
-		for _, kind := range list(definition.Traits.RequiredBy) {
-			if requirement := (Requirement{definition.Title, kind}); !seen[requirement] {
-				seen[requirement], c.Required = true, append(c.Required, requirement)
+	for _, requirable := range RequirableTypes() {
+		for _, kind := range list(requirable.Field) {
+			requirement := Requirement{requirable.Type, kind}
+			if !seen[requirement] {
+				seen[requirement] = true
+				c.Required = append(c.Required, requirement)
 			}
 		}
 	}
-	c.Allowed = list(AllowedStates)
+	c.Allowed = list(FieldAllowedStates)
 }
 
 // OwnContract returns what a RunSpec's own frontmatter asks, without its parents.
 func OwnContract(spec *Record) Contract {
-	contract := Contract{ID: spec.ID, Version: spec.Text("version")}
+	contract := Contract{ID: spec.ID, Version: spec.Text(FieldVersion)}
 	contract.fill(spec.Texts)
 	return contract
 }
@@ -53,56 +45,60 @@ func (c *Contract) Allows(state string) bool {
 
 // Releases returns the versions of a record that may be in force: itself if it is tracked, else that of each known Wisk release.
 func (b *Bundle) Releases(r *Record) []*Record {
-	if r == nil || r.Broken {
+	if r == nil || r.Unreadable {
 		return nil
 	}
 	if r.Origin == Tracked {
 		return []*Record{r}
 	}
-	return slices.DeleteFunc(b.WithID(r.ID), func(other *Record) bool { return other.Type != r.Type || other.Broken })
+	return slices.DeleteFunc(b.WithID(r.ID), func(other *Record) bool { return other.Type != r.Type || other.Unreadable })
 }
 
 // Effective returns a RunSpec's contract with its parents applied, once for each release of a managed parent.
 // Unless withTracked is set, a tracked parent ends the chain: it may have changed since a run pinned it.
 func (b *Bundle) Effective(spec *Record, withTracked bool) []Contract {
-	type key struct {
-		spec        *Record
-		withTracked bool
-	}
-	return Derived(b, key{spec, withTracked}, func() []Contract {
-		var contracts []Contract
-		var climb func(chain []*Record, seen map[string]bool)
-		climb = func(chain []*Record, seen map[string]bool) {
-			last := chain[len(chain)-1]
-			parent, _ := b.Parent(last)
-			if parent == nil || parent.Broken || seen[parent.ID] || parent.Origin == Tracked && !withTracked {
-				contracts = append(contracts, inherit(chain))
-				return
-			}
-			seen[parent.ID] = true
-			for _, release := range b.Releases(parent) {
-				climb(append(chain, release), seen)
-			}
-			delete(seen, parent.ID)
-		}
-		climb([]*Record{spec}, map[string]bool{spec.ID: true})
-		return contracts
-	})
+	return effectiveContracts.Of(b, effectiveKey{spec, withTracked})
 }
+
+type effectiveKey struct {
+	spec        *Record
+	withTracked bool
+}
+
+var effectiveContracts = DeriveByKey(func(b *Bundle, key effectiveKey) []Contract {
+	var contracts []Contract
+	seen := map[string]bool{key.spec.ID: true}
+	var climb func(chain []*Record)
+	climb = func(chain []*Record) {
+		parent := b.Parent(chain[len(chain)-1])
+		if parent == nil || parent.Unreadable || seen[parent.ID] || parent.Origin == Tracked && !key.withTracked {
+			contracts = append(contracts, inherit(chain))
+			return
+		}
+		seen[parent.ID] = true
+		for _, release := range b.Releases(parent) {
+			climb(append(chain, release))
+		}
+		delete(seen, parent.ID)
+	}
+	climb([]*Record{key.spec})
+	return contracts
+})
 
 // inherit merges a chain from child to root: required kinds add up, and any other field is the nearest one's.
 func inherit(chain []*Record) Contract {
 	contract := Contract{ID: chain[0].ID}
 	for _, spec := range chain {
-		contract.Version = cmp.Or(contract.Version, spec.Text("version"))
+		contract.Version = cmp.Or(contract.Version, spec.Text(FieldVersion))
 	}
-	contract.fill(func(key string) (texts []string) {
+	contract.fill(func(field Field) (texts []string) {
 		for _, spec := range slices.Backward(chain) {
-			if key == AllowedStates && spec.Has(key) {
+			if field == FieldAllowedStates && spec.Has(field) {
 				texts = nil
 			}
-			if !spec.Malformed(key) || !strings.ContainsAny(spec.Text(key), ", ") { // several kinds in one string are anybody's guess
-				texts = append(texts, spec.Texts(key)...)
+			// Several kinds in one string are anybody's guess.
+			if !spec.HasFaultyValue(field) || !strings.ContainsAny(spec.Text(field), ", ") {
+				texts = append(texts, spec.Texts(field)...)
 			}
 		}
 		return texts
@@ -122,12 +118,12 @@ func (b *Bundle) Contract(run *Run) *Contract {
 	var closest *Contract
 	shortfall := func(c *Contract) int {
 		count := len(run.Missing(c))
-		if outcome := run.Outcome(); outcome != nil && !c.Allows(outcome.Text("result_state")) {
+		if outcome := run.Outcome(); outcome != nil && !c.Allows(outcome.Text(FieldResultState)) {
 			count++
 		}
 		return count
 	}
-	for _, release := range b.Releases(b.Follow(run.Record, "run_spec")) {
+	for _, release := range b.Releases(b.Follow(run.Record, FieldRunSpec)) {
 		if contract := OwnContract(release); closest == nil || shortfall(&contract) < shortfall(closest) {
 			closest = &contract
 		}

@@ -30,7 +30,11 @@ func (f *File) Facts() Facts {
 
 type factWriter []byte
 
-func (w factWriter) add(key, text string) factWriter { return appendFact(w, key, Whole, text) }
+func (w factWriter) add(field Field, text string) factWriter { return w.addItem(field, Whole, text) }
+
+func (w factWriter) addItem(field Field, item int, text string) factWriter {
+	return appendFact(w, field.name, item, text)
+}
 
 func (w factWriter) identity(f *File) factWriter {
 	if id := f.Front.Get("id"); id.Is(document.Text) && !id.Blank() {
@@ -40,12 +44,16 @@ func (w factWriter) identity(f *File) factWriter {
 		switch value := f.Front.Get(column); {
 		case value == nil || value.Kind == document.Null || value.Unset() && !f.Wisk:
 		case value.Kind == document.Text:
-			w = w.add(FactColumn+column, value.Text)
+			w = w.add(Column(column), value.Text)
 		default:
-			w = w.add(FactColumnShape+column, value.Shape())
+			w = w.add(ColumnShape(column), value.ShapeCode())
 		}
 	}
-	if definition := assets.Type(f.Type); definition != nil && definition.Traits.IdentifiedBy != "" && !f.Front.Get(definition.Traits.IdentifiedBy).Blank() {
+	definition := assets.Type(f.Type)
+	if definition == nil || definition.Traits.IdentifiedBy == "" {
+		return w
+	}
+	if !f.Front.Get(definition.Traits.IdentifiedBy).Blank() {
 		w = w.add(factWisk, "")
 	}
 	return w
@@ -53,14 +61,15 @@ func (w factWriter) identity(f *File) factWriter {
 
 // salvaged keeps what can be guessed of a file that cannot be read as a record.
 func (w factWriter) salvaged(f *File) factWriter {
-	w = w.add(factBroken, "")
+	w = w.add(factUnreadable, "")
 	if !f.Wisk && f.Front == nil && f.Problem.Kind == document.Absent {
 		return w
 	}
 	fields := f.Salvage()
 	if recordType, known := suggest.NearMiss(fields["type"], assets.TypeNames()); known {
 		w = w.add(factType, recordType)
-		if recordType == fields["type"] && assets.Type(recordType).Traits.IdentifiedBy == "type" && f.BodyStart > len(source.BOM) {
+		isIdentified := recordType == fields["type"] && assets.Type(recordType).Traits.IdentifiedBy == "type"
+		if isIdentified && f.BodyStart > len(source.BOM) {
 			w = w.add(factWisk, "")
 		}
 	}
@@ -68,9 +77,9 @@ func (w factWriter) salvaged(f *File) factWriter {
 		w = w.add(factID, fields["id"])
 	}
 	w = w.add(factGuessedStatus, fields["status"])
-	for _, key := range []string{"run", "created_by_run"} {
-		if fields[key] != "" {
-			w = w.add(key, fields[key])
+	for _, field := range []Field{FieldRun, FieldCreatedByRun} {
+		if text := fields[field.name]; text != "" {
+			w = w.add(field, text)
 		}
 	}
 	return w
@@ -78,15 +87,18 @@ func (w factWriter) salvaged(f *File) factWriter {
 
 func (w factWriter) suppressions(f *File) factWriter {
 	for i, rule := range f.Suppressions() {
-		w = appendFact(w, FactIgnore, i, rule.Text)
+		w = w.addItem(FactIgnore, i, rule.Text)
 	}
 	return w
 }
 
-// bodyIsLeaked reports whether the body is only Wisk's own heading, after frontmatter that Wisk copied there:
-// when it rewrites a file, it takes the body to start at the second "---", even one inside a value.
+// MayLeak reports whether Wisk would copy a part of a document's frontmatter into its body. When it rewrites a file,
+// it takes the body to start at the second "---", even one inside a value.
+func MayLeak(doc *document.Document) bool { return strings.Contains(doc.FrontSpan.Of(doc.Text), "---") }
+
+// bodyIsLeaked reports whether the body is only Wisk's own heading, after frontmatter that leaked there.
 func (f *File) bodyIsLeaked() bool {
-	if f.Definition == nil || !strings.Contains(f.FrontSpan.Of(f.Text), "---") {
+	if f.Definition == nil || !MayLeak(f.Document) {
 		return false
 	}
 	body := strings.ReplaceAll(f.Body(), "\r", "")
@@ -101,7 +113,7 @@ func (w factWriter) body(f *File) factWriter {
 	if len(outline.Anchors) > 0 {
 		w = w.add(FactAnchors, " "+strings.Join(outline.Anchors, " ")+" ")
 	}
-	if f.Definition == nil || f.Definition.Traits.Cites {
+	if f.Definition == nil || f.Definition.Cites() {
 		w = w.add(FactTitle, suggest.Fold(f.Front.Get("title").String()))
 	}
 	for _, link := range outline.Links {
@@ -113,7 +125,7 @@ func (w factWriter) body(f *File) factWriter {
 		w = w.add(FactWikilink, name)
 	}
 	for i, value := range PathFields(f.Front) {
-		w = appendFact(w, FactPath, i, value.Text)
+		w = w.addItem(FactPath, i, value.Text)
 	}
 	if f.Front.Get("verified") != nil {
 		w = w.add(FactVerified, "")
@@ -121,13 +133,13 @@ func (w factWriter) body(f *File) factWriter {
 	if stale := f.Front.Get("stale_after"); !stale.Blank() {
 		w = w.add(FactStaleAfter, stale.Text)
 	}
-	if f.Definition != nil && f.Definition.Traits.Cites && strings.ContainsAny(f.Body(), "`[") {
+	if f.Definition.Cites() && strings.ContainsAny(f.Body(), "`[") {
 		for i, link := range f.Markdown().Links {
-			w = appendFact(w, FactCitedLink, i, link.Text)
+			w = w.addItem(FactCitedLink, i, link.Text)
 		}
 		for i, code := range f.Markdown().CodeSpans {
 			if !strings.ContainsAny(code.Text, "\n(") {
-				w = appendFact(w, FactCitedCode, i, code.Text)
+				w = w.addItem(FactCitedCode, i, code.Text)
 			}
 		}
 	}
@@ -153,23 +165,31 @@ func (w factWriter) fields(f *File) factWriter {
 		}
 	}
 	for i := range f.Front.Items {
-		value := &f.Front.Items[i]
-		field := f.Definition.Properties[value.Key]
-		switch {
-		case field == nil || field.Keep == assets.KeepNone || value.Key == "type" || value.Key == "id" || value.Blank():
-		case field.Keep == assets.KeepLead:
-			const lead = 40
-			text := strings.TrimSpace(value.Text)
-			w = w.add(value.Key, strings.ToValidUTF8(text[:min(len(text), lead)], ""))
-		case value.Kind == document.Text:
-			w = w.add(value.Key, value.Text)
-		case value.Kind == document.List && len(value.Items) == 0:
-			w = appendFact(w, value.Key, emptyList, "")
-		case value.Kind == document.List && field.IsList():
-			for item := range value.Items {
-				if text := &value.Items[item]; text.Kind == document.Text {
-					w = appendFact(w, value.Key, item, text.Text)
-				}
+		w = w.field(f.Definition, &f.Front.Items[i])
+	}
+	return w
+}
+
+// field keeps as much of one field as is asked for.
+func (w factWriter) field(definition *assets.Schema, value *document.Value) factWriter {
+	property := definition.Properties[value.Key]
+	if property == nil || value.Key == "type" || value.Key == "id" {
+		return w
+	}
+	field := Field{value.Key}
+	keep := keepOf(definition, value.Key, property)
+	switch {
+	case keep == assets.KeepNone || value.Blank():
+	case keep == assets.KeepLead:
+		w = w.add(field, lead(value.Text))
+	case value.Kind == document.Text:
+		w = w.add(field, value.Text)
+	case value.Kind == document.List && len(value.Items) == 0:
+		w = w.addItem(field, emptyList, "")
+	case value.Kind == document.List && slices.Contains(property.Type, "array"):
+		for i := range value.Items {
+			if item := &value.Items[i]; item.Kind == document.Text {
+				w = w.addItem(field, i, item.Text)
 			}
 		}
 	}

@@ -20,44 +20,49 @@ type Fact struct {
 // Whole is the Item of a value that is not in a list.
 const Whole = -1
 
-// The keys of facts that are not frontmatter fields.
-const (
-	factType = "#type"
-	factID   = "#id"
-	// factBroken marks a file whose frontmatter cannot be trusted.
-	factBroken = "#broken"
+// Is reports whether the fact is a value of a field.
+func (f Fact) Is(field Field) bool { return f.Key == field.name }
+
+// The facts that are not frontmatter fields.
+var (
+	factType = Field{"#type"}
+	factID   = Field{"#id"}
+	// factUnreadable marks a file whose frontmatter cannot be trusted.
+	factUnreadable = Field{"#unreadable"}
 	// factFaulty names a field that breaks its schema.
-	factFaulty     = "#faulty"
-	factMisspelled = "#misspelled"
+	factFaulty     = Field{"#faulty"}
+	factMisspelled = Field{"#misspelled"}
 	// factGuessedStatus is what looks like the status of a record in which that cannot be read.
-	factGuessedStatus = "#status"
+	factGuessedStatus = Field{"#status"}
 	// factWisk marks a record that only Wisk defines.
-	factWisk = "#wisk"
+	factWisk = Field{"#wisk"}
 
 	// FactLink is something in the body that may be a link into the tree.
-	FactLink = "#link"
+	FactLink = Field{"#link"}
 	// FactPath is the value of one of OKF's path fields.
-	FactPath = "#path"
+	FactPath = Field{"#path"}
 	// FactWikilink is something in the body that may be a [[wikilink]].
-	FactWikilink = "#wikilink"
+	FactWikilink = Field{"#wikilink"}
 	// FactTitle is the folded title of a document that a wikilink may name.
-	FactTitle = "#title"
+	FactTitle = Field{"#title"}
 	// FactAnchors is the anchors that the body is sure to have, each between spaces.
-	FactAnchors = "#anchors"
+	FactAnchors = Field{"#anchors"}
 	// FactCitedLink and FactCitedCode are the true links and code spans of a type that cites its sources.
-	FactCitedLink = "#cited-link"
-	FactCitedCode = "#cited-code"
+	FactCitedLink = Field{"#cited-link"}
+	FactCitedCode = Field{"#cited-code"}
 	// FactIgnore is a rule named by a suppression comment.
-	FactIgnore = "#ignore"
-	// FactColumn, followed by a field's name, is the value of a column in one of the bundle's keys.
-	FactColumn = "#column "
-	// FactColumnShape stands in its place for a list or a mapping, and says which.
-	FactColumnShape = "#shape "
+	FactIgnore = Field{"#ignore"}
 	// FactVerified marks a document with OKF's verified field.
-	FactVerified = "#verified"
+	FactVerified = Field{"#verified"}
 	// FactStaleAfter is OKF's stale_after.
-	FactStaleAfter = "#stale-after"
+	FactStaleAfter = Field{"#stale-after"}
 )
+
+// Column returns the handle of a column in one of Declared.Keys. The facts keep all of those columns.
+func Column(name string) Field { return Field{"#column " + name} }
+
+// ColumnShape stands in the place of a Column that holds a list or a mapping. Its text is a document.Value.ShapeCode.
+func ColumnShape(name string) Field { return Field{"#shape " + name} }
 
 func appendFact(packed []byte, key string, item int, text string) []byte {
 	key = key[:min(len(key), math.MaxUint8)]
@@ -111,10 +116,10 @@ func (f Facts) All() iter.Seq[Fact] {
 // emptyList is the Item of the fact that stands for [], which differs from an absent list.
 const emptyList = -2
 
-// Each yields the values of a key.
-func (f Facts) Each(key string) iter.Seq[Fact] {
+// Each yields the values of a field.
+func (f Facts) Each(field Field) iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
-		for at := f.seek(key, 0); at < len(f); at = f.seek(key, at) {
+		for at := f.seek(field.name, 0); at < len(f); at = f.seek(field.name, at) {
 			var fact Fact
 			if fact, at = f.at(at); fact.Item != emptyList && !yield(fact) {
 				return
@@ -123,30 +128,39 @@ func (f Facts) Each(key string) iter.Seq[Fact] {
 	}
 }
 
-// Text returns the first value of a key, or "".
-func (f Facts) Text(key string) string {
-	if at := f.seek(key, 0); at < len(f) {
+// Text returns the first value of a field, or "".
+func (f Facts) Text(field Field) string {
+	if at := f.seek(field.name, 0); at < len(f) {
 		fact, _ := f.at(at)
 		return fact.Text
 	}
 	return ""
 }
 
-// Texts returns the values of a key.
-func (f Facts) Texts(key string) []string {
+// Lead returns the start of a field's text, which is all that NewLeadField keeps.
+func (f Facts) Lead(field Field) string { return lead(f.Text(field)) }
+
+func lead(text string) string {
+	const longest = 40
+	text = strings.TrimSpace(text)
+	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
+}
+
+// Texts returns the values of a field.
+func (f Facts) Texts(field Field) []string {
 	var texts []string
-	for fact := range f.Each(key) {
+	for fact := range f.Each(field) {
 		texts = append(texts, fact.Text)
 	}
 	return texts
 }
 
-// Has reports whether a key is set, if only to an empty list.
-func (f Facts) Has(key string) bool { return f.seek(key, 0) < len(f) }
+// Has reports whether a field is set, if only to an empty list.
+func (f Facts) Has(field Field) bool { return f.seek(field.name, 0) < len(f) }
 
-// Holds reports whether a text is among the values of a key.
-func (f Facts) Holds(key, text string) bool {
-	for fact := range f.Each(key) {
+// Holds reports whether a text is among the values of a field.
+func (f Facts) Holds(field Field, text string) bool {
+	for fact := range f.Each(field) {
 		if fact.Text == text {
 			return true
 		}
@@ -155,12 +169,15 @@ func (f Facts) Holds(key, text string) bool {
 }
 
 // Faulty reports whether a field breaks its schema, in which case nothing should be concluded from it.
-func (f Facts) Faulty(key string) bool { return f.Holds(factFaulty, key) }
+func (f Facts) Faulty(field Field) bool { return f.Holds(factFaulty, field.name) }
 
 // SurelyHasAnchor reports whether the body is known to have an anchor, without parsing it.
 func (f Facts) SurelyHasAnchor(anchor string) bool {
 	return !strings.Contains(anchor, " ") && strings.Contains(f.Text(FactAnchors), " "+anchor+" ")
 }
 
-// Malformed is Faulty for the fields that are there. A misspelled key is only a warning, so what follows from its absence still counts.
-func (f Facts) Malformed(key string) bool { return f.Faulty(key) && !f.Holds(factMisspelled, key) }
+// HasFaultyValue is Faulty, except for a field whose key is misspelled.
+// That is only a warning, so what follows from the field's absence still counts.
+func (f Facts) HasFaultyValue(field Field) bool {
+	return f.Faulty(field) && !f.Holds(factMisspelled, field.name)
+}

@@ -61,7 +61,8 @@ func NewFile(c *Context, path string, doc *document.Document) File {
 	if c.Wisk {
 		if f.Definition = assets.Type(f.Type); f.Definition != nil {
 			f.Violations = schema.Check(f.Definition, doc.Front)
-			f.hasUnknownKeys = slices.ContainsFunc(doc.Front.Items, func(v document.Value) bool { return f.Definition.Properties[v.Key] == nil })
+			isUnknown := func(v document.Value) bool { return f.Definition.Properties[v.Key] == nil }
+			f.hasUnknownKeys = slices.ContainsFunc(doc.Front.Items, isUnknown)
 		}
 	}
 	return f
@@ -86,7 +87,8 @@ func (f *File) Misspellings() map[string]*document.Value {
 		}
 		if found == nil {
 			found = map[string]*document.Value{}
-			absent = slices.DeleteFunc(f.Definition.FieldNames(), func(key string) bool { return f.Front.Get(key) != nil })
+			isPresent := func(key string) bool { return f.Front.Get(key) != nil }
+			absent = slices.DeleteFunc(f.Definition.FieldNames(), isPresent)
 		}
 		if key, near := suggest.NearMiss(value.Key, absent); near && found[key] == nil {
 			found[key] = value

@@ -1,34 +1,37 @@
 package bundle
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 )
+
+var sourceTypes = sync.OnceValue(func() []string {
+	return assets.TypeNamesWith(func(t *assets.Traits) bool { return t.Source })
+})
 
 // Sources returns the records that a wiki entry, skill or proposal rests on: those that its lineage lists
 // name, and those that its body cites by link or in backticks. A cited part of a run stands for the run.
 // external is true if a lineage list also gives a URL.
 func (b *Bundle) Sources(r *Record) (sources []*Record, external bool) {
-	kinds := []string{LoopRun, Experience, WikiEntry}
 	seen := map[*Record]bool{nil: true, r: true}
 	add := func(cited *Record) {
 		if cited != nil && cited.IsComponent() {
 			cited = b.owner(cited)
 		}
-		if !seen[cited] && cited.mayBe(kinds) {
+		if !seen[cited] && cited.mayBe(sourceTypes()) {
 			seen[cited], sources = true, append(sources, cited)
 		}
 	}
 	b.eachReference(r, func(ref Reference) {
-		if ref.Match == assets.MatchLineage && slices.Contains(ref.To, LoopRun) {
+		if ref.Key == r.Definition.Traits.CitesIn {
 			external = external || ref.Form == External
 			add(ref.Target)
 		}
 	})
 	for fact := range r.All() {
-		if fact.Key == FactCitedLink || fact.Key == FactCitedCode || fact.Key == FactPath {
+		if fact.Is(FactCitedLink) || fact.Is(FactCitedCode) || fact.Is(FactPath) {
 			add(b.Cited(r, fact.Text))
 		}
 	}

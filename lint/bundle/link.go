@@ -50,8 +50,10 @@ func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exi
 			return target, true
 		}
 	}
+	isInstalled := source.Base(b.Root) == "knowledge" && strings.HasPrefix(source.Base(source.Parent(b.Root)), ".")
+	hasManagedSpecs := b.Wisk && !b.Declared.TracksSpecs && isInstalled
 	for _, target := range targets {
-		isManaged := b.Wisk && !b.Declared.TracksSpecs && source.Within(target, b.Declared.SpecsFolder) && source.Base(b.Root) == "knowledge" && strings.HasPrefix(source.Base(source.Parent(b.Root)), ".")
+		isManaged := hasManagedSpecs && source.Within(target, b.Declared.SpecsFolder)
 		if isManaged || b.index().untracked[target] != nil || b.holdsUntracked(target) {
 			return target, true
 		}

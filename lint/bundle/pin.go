@@ -8,15 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/wisk-lint/wisk-lint/lint/parallel"
-)
-
-// The fields of a run that make up its pin.
-const (
-	PinVersion  = "run_spec_version"
-	PinDigest   = "run_spec_digest"
-	PinSnapshot = "run_spec_snapshot"
 )
 
 // Pin is a run's copy of the RunSpec that it started under.
@@ -38,18 +29,19 @@ type PinnedSpec struct {
 }
 
 func (b *Bundle) readPin(run *Record) Pin {
-	pin := Pin{Version: run.Text(PinVersion), Digest: run.Text(PinDigest)}
-	if snapshot := run.Text(PinSnapshot); snapshot != "" {
-		pin.Spec = parallel.Once(&b.pinnedSpecs, snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
-		pin.Sound = pin.Spec.Digest == pin.Digest && pin.Spec.Fault == "" && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
+	pin := Pin{Version: run.Text(FieldPinVersion), Digest: run.Text(FieldPinDigest)}
+	if snapshot := run.Text(FieldPinSnapshot); snapshot != "" {
+		pin.Spec = b.pinnedSpecs.Get(snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
+		isIntact := pin.Spec.Digest == pin.Digest && pin.Spec.Fault == ""
+		pin.Sound = isIntact && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
 	}
-	pin.Present = pin.Spec != nil || pin.Version != "" || pin.Digest != "" || run.Malformed(PinSnapshot)
+	pin.Present = pin.Spec != nil || pin.Version != "" || pin.Digest != "" || run.HasFaultyValue(FieldPinSnapshot)
 	return pin
 }
 
 // IsOf reports whether the snapshot is of the RunSpec that a run names. One without an id is of any.
 func (s *PinnedSpec) IsOf(run *Record) bool {
-	return s.ID == "" || s.ID == run.Text("run_spec") || run.Faulty("run_spec")
+	return s.ID == "" || s.ID == run.Text(FieldRunSpec) || run.Faulty(FieldRunSpec)
 }
 
 func parseSnapshot(snapshot string) *PinnedSpec {
@@ -70,10 +62,12 @@ func parseSnapshot(snapshot string) *PinnedSpec {
 		return text
 	}
 	spec.ID, spec.Version = text(fields["id"]), text(fields["version"])
-	spec.fill(func(key string) []string {
+	spec.fill(func(field Field) []string {
 		var items []json.RawMessage
-		if raw, present := fields[key]; present && (json.Unmarshal(raw, &items) != nil || items == nil) && string(raw) != `""` {
-			spec.Fault = cmp.Or(spec.Fault, fmt.Sprintf("has a %s that is not a list", key))
+		raw, present := fields[field.name]
+		isList := json.Unmarshal(raw, &items) == nil && items != nil
+		if present && !isList && string(raw) != `""` {
+			spec.Fault = cmp.Or(spec.Fault, fmt.Sprintf("has a %s that is not a list", field.name))
 		}
 		texts := make([]string, len(items))
 		for i, item := range items {
@@ -89,7 +83,8 @@ func CompareVersions(a, b string) int {
 	split := func(version string) (release []string, suffix string) {
 		version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "+")
 		version, suffix, _ = strings.Cut(version, "-")
-		for release = strings.Split(version, "."); len(release) > 1 && strings.Trim(release[len(release)-1], "0") == ""; {
+		release = strings.Split(version, ".")
+		for len(release) > 1 && strings.Trim(release[len(release)-1], "0") == "" {
 			release = release[:len(release)-1]
 		}
 		return release, suffix

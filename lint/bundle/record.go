@@ -53,8 +53,8 @@ type Record struct {
 	// Definition is the schema of a Wisk type in a Wisk bundle, else nil.
 	Definition *assets.Schema
 	Origin     Origin
-	// Broken records have no trustworthy fields. References to them resolve, and nothing else is concluded.
-	Broken bool
+	// Unreadable records have no trustworthy fields. References to them resolve, and nothing else is concluded.
+	Unreadable bool
 	// HasID is false if ID comes from the path.
 	HasID bool
 	// IsWiskOnly marks a record that only Wisk defines.
@@ -70,13 +70,13 @@ func NewRecord(c *Context, file source.Entry, facts Facts) Record {
 		if fact.Key[0] != '#' {
 			break // the fields come last
 		}
-		switch fact.Key {
+		switch (Field{fact.Key}) {
 		case factType:
 			r.Type = fact.Text
 		case factID:
 			r.ID, r.HasID = fact.Text, true
-		case factBroken:
-			r.Broken = true
+		case factUnreadable:
+			r.Unreadable = true
 		case factWisk:
 			r.IsWiskOnly = true
 		case factFaulty, factGuessedStatus, factMisspelled, FactAnchors, FactTitle:
@@ -95,14 +95,14 @@ func NewRecord(c *Context, file source.Entry, facts Facts) Record {
 
 // synthesize makes a record that has no file.
 func synthesize(c *Context, origin Origin, path, recordType, id string, fields map[string][]string) *Record {
-	packed := appendFact(appendFact(nil, factType, Whole, recordType), factID, Whole, id)
+	packed := factWriter(nil).add(factType, recordType).add(factID, id)
 	for key, texts := range fields {
 		for _, text := range texts {
 			packed = appendFact(packed, key, Whole, text)
 		}
 	}
 	record := NewRecord(c, source.Entry{Path: path}, Facts(packed))
-	record.Origin, record.Broken = origin, origin == Pruned
+	record.Origin, record.Unreadable = origin, origin == Pruned
 	return &record
 }
 
@@ -123,13 +123,13 @@ func IsReserved(path string) bool {
 func (r *Record) File() string { return r.Path }
 
 // Status returns the record's status field.
-func (r *Record) Status() string { return r.Text("status") }
+func (r *Record) Status() string { return r.Text(FieldStatus) }
 
 // StatusIn reports whether the status is one of those given.
 func (r *Record) StatusIn(statuses ...string) bool { return slices.Contains(statuses, r.Status()) }
 
 // Time returns a timestamp field.
-func (r *Record) Time(key string) (time.Time, bool) { return schema.ParseTime(r.Text(key)) }
+func (r *Record) Time(field Field) (time.Time, bool) { return schema.ParseTime(r.Text(field)) }
 
 // IsComponent reports whether the record is a part of a run.
 func (r *Record) IsComponent() bool { return r.Definition != nil && r.Definition.Traits.Component }

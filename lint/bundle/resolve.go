@@ -68,14 +68,14 @@ func (b *Bundle) Resolve(from *Record, fact Fact) Reference {
 }
 
 // Follow returns the record that a single-valued reference field leads to, or nil.
-func (b *Bundle) Follow(from *Record, key string) *Record {
-	switch text := from.Text(key); {
+func (b *Bundle) Follow(from *Record, field Field) *Record {
+	switch text := from.Text(field); {
 	case text == "":
 		return nil
-	case from.Definition == nil || from.Definition.Properties[key] == nil:
-		return b.ByID(text) // a broken record, whose type is unknown
+	case from.Definition == nil || from.Definition.Properties[field.name] == nil:
+		return b.ByID(text) // an unreadable record, whose type is unknown
 	default:
-		return b.Resolve(from, Fact{key, text, Whole}).Target
+		return b.Resolve(from, Fact{field.name, text, Whole}).Target
 	}
 }
 
@@ -87,7 +87,7 @@ func (b *Bundle) References(from *Record) []Reference {
 }
 
 func (b *Bundle) eachReference(from *Record, visit func(Reference)) {
-	if from.Definition == nil || from.Broken {
+	if from.Definition == nil || from.Unreadable {
 		return
 	}
 	for fact := range from.All() {
@@ -111,7 +111,10 @@ func (b *Bundle) CrossRun() []Reference {
 }
 
 func (r *Reference) mayCrossRuns() bool {
-	return r.Target != nil && r.Target.IsComponent() && r.From.IsComponent() && !r.Target.Broken && r.From.Text("run") != r.Target.Text("run")
+	if r.Target == nil || r.Target.Unreadable || !r.Target.IsComponent() || !r.From.IsComponent() {
+		return false
+	}
+	return r.From.Text(FieldRun) != r.Target.Text(FieldRun)
 }
 
 // findUnusual resolves every reference of the bundle once, and keeps the few that a rule may object to.
@@ -126,14 +129,14 @@ func (b *Bundle) findUnusual() []Reference {
 	})...)
 }
 
-// Parent returns the record that a RunSpec or SessionType inherits from, and the field that names it.
-func (b *Bundle) Parent(r *Record) (parent *Record, key string) {
+// Parent returns the record that a record inherits from, or nil.
+func (b *Bundle) Parent(r *Record) (parent *Record) {
 	b.eachReference(r, func(ref Reference) {
 		if ref.Inherits {
-			parent, key = ref.Target, ref.Key
+			parent = ref.Target
 		}
 	})
-	return parent, key
+	return parent
 }
 
 // Find returns the record of one of the types that an id, a path or a Markdown link names.
@@ -168,9 +171,12 @@ func (b *Bundle) Find(from *Record, text string, types ...string) (*Record, Form
 	return nil, Unresolved
 }
 
+var schemesWithoutHost = []string{"doi", "urn", "mailto", "arxiv"}
+
 func isURL(text string) bool {
 	scheme, _, _ := strings.Cut(text, ":")
-	return strings.Contains(text, "://") || scheme != text && slices.Contains([]string{"doi", "urn", "mailto", "arxiv"}, strings.ToLower(scheme))
+	hasKnownScheme := scheme != text && slices.Contains(schemesWithoutHost, strings.ToLower(scheme))
+	return hasKnownScheme || strings.Contains(text, "://")
 }
 
 // linkDestination returns the destination of "[text](destination)", and any other text as it is.
@@ -201,12 +207,16 @@ func (b *Bundle) namelessFile(id string, types []string) *Record {
 	for _, r := range b.index().nameless[lastWord(id)] {
 		stem, name := withoutExtension(source.Base(r.Path)), source.Base(id)
 		runSlug := source.Base(source.Parent(id))
-		if r.mayBe(types) && (stem == name || strings.HasSuffix(stem, "-"+name) && strings.HasPrefix(stem, runSlug+"-")) {
+		isPartOfRun := strings.HasSuffix(stem, "-"+name) && strings.HasPrefix(stem, runSlug+"-")
+		if r.mayBe(types) && (stem == name || isPartOfRun) {
 			return r
 		}
 	}
 	return nil
 }
+
+// partSlug names a component within its run.
+type partSlug struct{ recordType, name string }
 
 // bySlug resolves the last element of an id: of a run anywhere, of a component within its run.
 func (b *Bundle) bySlug(ref *Reference) *Record {
@@ -223,44 +233,40 @@ func (b *Bundle) bySlug(ref *Reference) *Record {
 	if run == nil {
 		return nil
 	}
-	type slug struct {
-		run              *Run
-		recordType, name string
-	}
-	parts := Derived(b, run, func() map[slug]*Record {
-		parts := map[slug]*Record{}
+	parts := b.partsBySlug.Get(run, func() map[partSlug]*Record {
+		parts := map[partSlug]*Record{}
 		for _, part := range slices.Backward(run.Components) {
-			parts[slug{run, part.Type, part.Name()}] = part
+			parts[partSlug{part.Type, part.Name()}] = part
 		}
 		return parts
 	})
-	if part := parts[slug{run, ref.To[0], ref.Text}]; part != nil {
+	if part := parts[partSlug{ref.To[0], ref.Text}]; part != nil {
 		return part
 	}
-	return parts[slug{run, ref.To[0], Slug(ref.Text)}]
+	return parts[partSlug{ref.To[0], Slug(ref.Text)}]
 }
 
 // runBySlug finds the one run with that name, or that slug of its name.
-func (b *Bundle) runBySlug(text string) *Record {
-	runs := Derived(b, "runs by slug", func() map[string]*Record {
-		runs := map[string]*Record{}
-		for _, run := range b.OfType(LoopRun) {
-			for _, name := range slices.Compact([]string{run.Name(), Slug(run.Name())}) {
-				if _, ambiguous := runs[name]; ambiguous {
-					runs[name] = nil
-				} else {
-					runs[name] = run
-				}
+func (b *Bundle) runBySlug(text string) *Record { return runsBySlug.Of(b)[text] }
+
+var runsBySlug = Derive(func(b *Bundle) map[string]*Record {
+	runs := map[string]*Record{}
+	for _, run := range b.OfType(LoopRun) {
+		for _, name := range slices.Compact([]string{run.Name(), Slug(run.Name())}) {
+			if _, ambiguous := runs[name]; ambiguous {
+				runs[name] = nil
+			} else {
+				runs[name] = run
 			}
 		}
-		return runs
-	})
-	return runs[text]
-}
+	}
+	return runs
+})
 
 // Slug is how Wisk turns a name into part of an id.
 func Slug(name string) string {
 	const longest = 48
-	slug := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	slug := strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "-")
 	return strings.TrimRight(slug[:min(len(slug), longest)], "-")
 }

@@ -21,8 +21,8 @@ type Run struct {
 	// Started is zero if the run gives no valid time.
 	Started time.Time
 	Pin     Pin
-	// unsure holds the types of which a record may belong to the run but cannot be read; "" is any type.
-	unsure []string
+	// unreadable holds the types of which a record may belong to the run but cannot be read; "" is any type.
+	unreadable []string
 }
 
 type runIndex struct {
@@ -40,15 +40,15 @@ func (b *Bundle) buildRuns() *runIndex {
 	x.all = parallel.Map(records, func(r *Record) *Run {
 		run := &Run{Record: r, Closed: r.StatusIn("closed"), Open: r.StatusIn("scaffold", "in_progress"), Pin: b.readPin(r)}
 		var known bool
-		if run.Started, known = r.Time("started_at"); !known {
-			run.Started, _ = r.Time("timestamp")
+		if run.Started, known = r.Time(FieldStartedAt); !known {
+			run.Started, _ = r.Time(FieldTimestamp)
 		}
 		return run
 	})
 	for _, run := range x.all {
 		x.of[run.Record] = run
 		if b.ByID(run.ID, LoopRun) != run.Record {
-			run.unsure = append(run.unsure, "") // the first run of that id has the components
+			run.unreadable = append(run.unreadable, "") // the first run of that id has the components
 		}
 		if run.Started.After(x.newest) {
 			x.newest = run.Started
@@ -59,20 +59,20 @@ func (b *Bundle) buildRuns() *runIndex {
 	for i, run := range parallel.Map(members, func(r *Record) *Run { return x.of[b.owner(r)] }) {
 		switch r := members[i]; {
 		case r.Type == LoopRun:
-		case run == nil && (r.Broken || r.IsComponent()):
+		case run == nil && (r.Unreadable || r.IsComponent()):
 			if run = x.of[b.likelyOwner(r)]; run != nil {
-				run.unsure = append(run.unsure, r.Type)
+				run.unreadable = append(run.unreadable, r.Type)
 			}
-			strayHandoffs = strayHandoffs || r.Broken && r.Origin == Tracked && !r.Has("created_by_run") && (r.Type == Handoff || r.Type == "" && source.Base(source.Parent(r.Path)) == "handoffs" && !IsGuide(r.Path))
+			strayHandoffs = strayHandoffs || mayBeStrayHandoff(r)
 		case run == nil && r.Type == Handoff:
-			for goal := range r.Each("goals") {
+			for goal := range r.Each(FieldGoals) {
 				if run = x.of[b.owner(b.ByID(goal.Text, RunGoal))]; run != nil {
-					run.unsure = append(run.unsure, Handoff)
+					run.unreadable = append(run.unreadable, Handoff)
 				}
 			}
 		case run == nil:
-		case r.Broken:
-			run.unsure = append(run.unsure, r.Type)
+		case r.Unreadable:
+			run.unreadable = append(run.unreadable, r.Type)
 		case r.Type == Handoff:
 			run.Handoffs = append(run.Handoffs, r)
 		default:
@@ -80,9 +80,20 @@ func (b *Bundle) buildRuns() *runIndex {
 		}
 	}
 	for i := 0; strayHandoffs && i < len(x.all); i++ {
-		x.all[i].unsure = append(x.all[i].unsure, Handoff)
+		x.all[i].unreadable = append(x.all[i].unreadable, Handoff)
 	}
 	return x
+}
+
+// mayBeStrayHandoff reports whether an unreadable file may be a Handoff, and does not show which run created it.
+func mayBeStrayHandoff(r *Record) bool {
+	if !r.Unreadable || r.Origin != Tracked || r.Has(FieldCreatedByRun) {
+		return false
+	}
+	if r.Type != "" {
+		return r.Type == Handoff
+	}
+	return source.Base(source.Parent(r.Path)) == "handoffs" && !IsGuide(r.Path)
 }
 
 func (b *Bundle) prunedHandoffs() []*Record {
@@ -100,13 +111,13 @@ func (b *Bundle) owner(r *Record) *Record {
 	switch {
 	case r == nil || r.Type == LoopRun:
 		return r
-	case r.Type == Handoff || r.Broken && r.Has("created_by_run"):
-		return b.Follow(r, "created_by_run")
-	case r.IsComponent() || r.Broken && r.Type == "":
-		if run := b.ByID(r.Text("run"), LoopRun); run != nil {
+	case r.Type == Handoff || r.Unreadable && r.Has(FieldCreatedByRun):
+		return b.Follow(r, FieldCreatedByRun)
+	case r.IsComponent() || r.Unreadable && r.Type == "":
+		if run := b.ByID(r.Text(FieldRun), LoopRun); run != nil {
 			return run // as nearly always, and without the cost of a Reference
 		}
-		return b.Follow(r, "run")
+		return b.Follow(r, FieldRun)
 	default:
 		return nil
 	}
@@ -118,7 +129,8 @@ func (b *Bundle) likelyOwner(r *Record) *Record {
 		return run
 	}
 	// A run whose id was edited still has its file name.
-	if run := b.TrackedAt(source.Join(source.Parent(r.Path), source.Base(r.Text("run"))+".md")); run != nil && run.Type == LoopRun {
+	path := source.Join(source.Parent(r.Path), source.Base(r.Text(FieldRun))+".md")
+	if run := b.TrackedAt(path); run != nil && run.Type == LoopRun {
 		return run
 	}
 	for name := source.Base(r.Path); strings.Contains(name, "-"); {
@@ -163,9 +175,10 @@ func (r *Run) Outcome() (last *Record) {
 	return last
 }
 
-// Unsure reports whether the run may have a record of the type that could not be read. Its absence then proves nothing.
-func (r *Run) Unsure(recordType string) bool {
-	return slices.Contains(r.unsure, recordType) || slices.Contains(r.unsure, "")
+// MayHaveUnreadable reports whether the run may have a record of the type that could not be read.
+// Its absence then proves nothing.
+func (r *Run) MayHaveUnreadable(recordType string) bool {
+	return slices.Contains(r.unreadable, recordType) || slices.Contains(r.unreadable, "")
 }
 
 // Sealed reports whether a record has reached the state after which it must not change. A small fault in it, or in its run, does not unseal it.
@@ -180,9 +193,10 @@ func (b *Bundle) Sealed(r *Record) bool {
 	if traits.Sealed || r.StatusIn(traits.SealedWhen...) {
 		return true
 	}
-	if !r.Broken && !r.Faulty("status") {
+	if !r.Unreadable && !r.Faulty(FieldStatus) {
 		return false
 	}
 	_, meant := suggest.NearMiss(cmp.Or(r.Status(), r.Text(factGuessedStatus)), traits.SealedWhen)
-	return meant || r.Type == LoopRun && (r.Has("outcome") || r.Has("finished_at"))
+	hasField := func(name string) bool { return r.Has(TraitField(r.Type, name)) }
+	return meant || slices.ContainsFunc(traits.SealedWith, hasField)
 }

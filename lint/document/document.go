@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -135,6 +136,18 @@ func (d *Document) TypeLine() source.Span {
 // Shape names the kind of a value for a message.
 func (v *Value) Shape() string {
 	return [...]string{Null: "null", Text: "text", List: "a list", Map: "a mapping"}[v.Kind]
+}
+
+// shapeCodes stand for the shapes in fingerprints. They are frozen: users' baselines depend on them.
+var shapeCodes = []string{Null: "null", Text: "text", List: "a list", Map: "a mapping"}
+
+// ShapeCode is Shape for a finding's Value.
+func (v *Value) ShapeCode() string { return shapeCodes[v.Kind] }
+
+// ShapeOfCode returns the Shape that a ShapeCode stands for.
+func ShapeOfCode(code string) string {
+	value := Value{Kind: Kind(slices.Index(shapeCodes, code))}
+	return value.Shape()
 }
 
 // EncodingProblem returns nil for a text in UTF-8.

@@ -97,7 +97,7 @@ func (r reader) addTo(s *Status) {
 	resumedBy := map[*bundle.Record][]string{}
 	var open []*bundle.Run
 	for _, run := range r.Runs() {
-		if handoff := r.Follow(run.Record, "resumed_handoff"); handoff != nil {
+		if handoff := r.Follow(run.Record, bundle.FieldResumedHandoff); handoff != nil {
 			resumedBy[handoff] = append(resumedBy[handoff], run.ID)
 		}
 		if !run.Closed {
@@ -110,13 +110,13 @@ func (r reader) addTo(s *Status) {
 	}
 	s.OpenRuns = append(s.OpenRuns, parallel.Map(open, func(run *bundle.Run) OpenRun {
 		title := r.Read(run.Path).Front.Get("title").String()
-		return OpenRun{r.item(run.Record, title, run.Started), run.Status(), run.Text("run_spec"), run.Text("resumed_handoff"), r.needs(run)}
+		return OpenRun{r.item(run.Record, title, run.Started), run.Status(), run.Text(bundle.FieldRunSpec), run.Text(bundle.FieldResumedHandoff), r.needs(run)}
 	})...)
 	active := slices.DeleteFunc(slices.Clone(r.OfType(bundle.Handoff)), func(h *bundle.Record) bool { return h.StatusIn("archived") })
 	s.ActiveHandoffs = append(s.ActiveHandoffs, parallel.Map(active, func(h *bundle.Record) Handoff { return r.handoff(h, resumedBy[h]) })...)
 	s.Chains = append(s.Chains, r.chains(active)...)
 	for _, record := range r.Records {
-		if record.Broken {
+		if record.Unreadable {
 			s.Unreadable = append(s.Unreadable, r.shown(record.Path))
 		}
 	}
@@ -131,14 +131,14 @@ func (r reader) item(record *bundle.Record, title string, since time.Time) Item 
 }
 
 func (r reader) goal(goal *bundle.Record) Goal {
-	return Goal{goal.ID, r.Read(goal.Path).Front.Get("goal").String(), goal.Status(), goal.Text("run")}
+	return Goal{goal.ID, r.Read(goal.Path).Front.Get("goal").String(), goal.Status(), goal.Text(bundle.FieldRun)}
 }
 
 func (r reader) handoff(record *bundle.Record, resumedBy []string) Handoff {
 	front := r.Read(record.Path).Front
-	created, _ := record.Time("created_at")
-	h := Handoff{r.item(record, front.Get("title").String(), created), record.Text("created_by_run"), front.Get("next_action").String(), []Goal{}, append([]string{}, resumedBy...)}
-	for fact := range record.Each("goals") {
+	created, _ := record.Time(bundle.FieldCreatedAt)
+	h := Handoff{r.item(record, front.Get("title").String(), created), record.Text(bundle.FieldCreatedByRun), front.Get("next_action").String(), []Goal{}, append([]string{}, resumedBy...)}
+	for fact := range record.Each(bundle.FieldGoals) {
 		if goal := r.Resolve(record, fact).Target; goal != nil && goal.Origin == bundle.Tracked {
 			h.Goals = append(h.Goals, r.goal(goal))
 		} else {
@@ -168,9 +168,9 @@ func (r reader) needs(run *bundle.Run) []Need {
 	for _, missing := range run.Missing(contract) {
 		add(strings.ToLower(strings.TrimPrefix(missing.Type, "Run"))+":"+missing.Kind, "a %s of kind %q", missing.Type, missing.Kind)
 	}
-	if run.Has("started_at") { // only from Wisk 0.4 does a check have to pass
+	if run.WasStartedSince04() { // only from Wisk 0.4 does a check have to pass
 		for _, check := range run.FailedChecks(contract) {
-			add("check:"+check.Text("kind"), "a passing %q check: the standing one has status %s", check.Text("kind"), check.Status())
+			add("check:"+check.Text(bundle.FieldKind), "a passing %q check: the standing one has status %s", check.Text(bundle.FieldKind), check.Status())
 		}
 	}
 	if run.LacksGoal() {
@@ -192,16 +192,16 @@ func (r reader) needs(run *bundle.Run) []Need {
 func (r reader) chains(active []*bundle.Record) (chains []Chain) {
 	tookOver := map[*bundle.Record]*bundle.Record{}
 	for _, handoff := range r.OfType(bundle.Handoff) {
-		if run := r.Follow(handoff, "continued_by_run"); run != nil {
+		if run := r.Follow(handoff, bundle.FieldContinuedByRun); run != nil {
 			tookOver[run] = handoff
 		}
 	}
 	previous := func(handoff *bundle.Record) *bundle.Record {
-		run := r.Follow(handoff, "created_by_run")
-		if run == nil || !run.Has("resumed_handoff") {
+		run := r.Follow(handoff, bundle.FieldCreatedByRun)
+		if run == nil || !run.Has(bundle.FieldResumedHandoff) {
 			return tookOver[run]
 		}
-		return r.Follow(run, "resumed_handoff")
+		return r.Follow(run, bundle.FieldResumedHandoff)
 	}
 	type ancestry struct {
 		first  *bundle.Record
@@ -225,7 +225,7 @@ func (r reader) chains(active []*bundle.Record) (chains []Chain) {
 			known[link], chain.Handoffs = line, append(chain.Handoffs, link.ID)
 		}
 		if len(chain.Handoffs) > 1 {
-			created, _ := line.first.Time("created_at")
+			created, _ := line.first.Time(bundle.FieldCreatedAt)
 			start := r.item(line.first, "", created)
 			chain.Length, chain.Since, chain.AgeDays = line.length, start.Since, start.AgeDays
 			chains = append(chains, chain)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
@@ -61,7 +62,7 @@ type edge struct {
 }
 
 func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
-	if r.Definition == nil || r.Broken || r.IsComponent() && r.Type != bundle.RunSkillUse {
+	if r.Definition == nil || r.Unreadable || r.IsComponent() && r.Definition.Traits.UsesSkillIn == "" {
 		return nil
 	}
 	add := func(later, earlier *bundle.Record, how relation) {
@@ -69,7 +70,7 @@ func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
 			edges = append(edges, edge{later, earlier, how})
 		}
 	}
-	if r.Definition.Traits.Cites {
+	if r.Definition.Cites() {
 		sources, _ := b.Sources(r)
 		for _, cited := range sources {
 			add(r, cited, cites)
@@ -77,22 +78,24 @@ func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
 	}
 	for _, ref := range b.References(r) {
 		switch {
-		case ref.Key == "run" && !r.IsComponent():
+		case ref.Is(bundle.FieldRun) && !r.IsComponent():
 			add(r, ref.Target, partOf)
-		case ref.Key == "resumed_handoff":
+		case ref.Is(bundle.FieldResumedHandoff):
 			add(r, ref.Target, tookOver)
-		case ref.Key == "continued_by_run" && ref.Target != nil && b.Follow(ref.Target, "resumed_handoff") != r:
+		case ref.Is(bundle.FieldContinuedByRun) && ref.Target != nil && b.Follow(ref.Target, bundle.FieldResumedHandoff) != r:
 			add(ref.Target, r, tookOver)
-		case ref.Key == "created_by_run":
+		case ref.Is(bundle.FieldCreatedByRun):
 			add(r, ref.Target, createdBy)
-		case ref.Key == "proposal":
+		case ref.Is(bundle.FieldProposal):
 			add(r, ref.Target, evaluates)
-		case ref.Key == "candidate_skill", ref.Key == "target_skill" && r.StatusIn("accepted") && b.Follow(r, "candidate_skill") != ref.Target:
+		case ref.Is(bundle.FieldCandidateSkill):
 			add(ref.Target, r, proposed)
-		case ref.Key == "skill_used", ref.Key == "skills_consulted":
+		case ref.Is(bundle.FieldTargetSkill) && r.StatusIn("accepted") && b.Follow(r, bundle.FieldCandidateSkill) != ref.Target:
+			add(ref.Target, r, proposed)
+		case ref.Key == r.Definition.Traits.UsesSkillIn && r.IsComponent():
+			add(b.Follow(r, bundle.FieldRun), ref.Target, used)
+		case ref.Key == r.Definition.Traits.UsesSkillIn:
 			add(r, ref.Target, used)
-		case r.Type == bundle.RunSkillUse && ref.Key == "skill":
-			add(b.Follow(r, "run"), ref.Target, used)
 		}
 	}
 	return edges
@@ -101,6 +104,7 @@ func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
 // NewTrace traces the record with an id, or at a path. path is what the name is as a path of the snapshot.
 func NewTrace(bundles []*bundle.Bundle, name, path string, shown func(string) string) (*Trace, error) {
 	hint := ""
+	traced := assets.TypeNamesWith(func(t *assets.Traits) bool { return t.Traced })
 	for _, b := range bundles {
 		r := b.TrackedAt(path)
 		if r == nil {
@@ -109,7 +113,7 @@ func NewTrace(bundles []*bundle.Bundle, name, path string, shown func(string) st
 		if r != nil {
 			return trace(b, r, shown), nil
 		}
-		if nearest, found := b.NearestID(name, []string{bundle.LoopRun, bundle.Handoff, bundle.WikiEntry, bundle.AgentSkill, bundle.SkillProposal, bundle.Experience}); found {
+		if nearest, found := b.NearestID(name, traced); found {
 			hint = fmt.Sprintf("; did you mean %s?", lint.Quote(nearest))
 		}
 	}
@@ -121,7 +125,7 @@ func trace(b *bundle.Bundle, start *bundle.Record, shown func(string) string) *T
 	if run := b.RunOf(start); start.IsComponent() && run != nil {
 		edges = append(edges, edge{start, run.Record, partOf})
 		for _, handoff := range run.Handoffs {
-			if handoff.Holds("goals", start.ID) {
+			if handoff.Holds(bundle.FieldGoals, start.ID) {
 				edges = append(edges, edge{handoff, start, relation{"carries", "carried by"}})
 			}
 		}

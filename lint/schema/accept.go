@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
@@ -69,10 +68,10 @@ func acceptsMapping(s *assets.Schema, v *document.Value, root *assets.Schema) bo
 	}
 }
 
-var patterns sync.Map
+var patterns parallel.Memo[string, *regexp.Regexp]
 
 func compiledPattern(pattern string) *regexp.Regexp {
-	return parallel.Once(&patterns, pattern, func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return patterns.Get(pattern, func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func isTimestamp(text string) bool {

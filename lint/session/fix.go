@@ -79,7 +79,7 @@ func (s *Session) findFixes(ctx context.Context, request Request) (*foundFixes, 
 	if !job.Sides.IsStored {
 		job.Sides.New = source.New(watcher, "")
 	}
-	fixes, err := engine.Fix(ctx, job.Request)
+	fixes, err := withCheckedFields(ctx, job.Request, engine.Fix)
 	if err != nil {
 		return nil, err
 	}

@@ -121,7 +121,7 @@ func (s *Session) Bundles(ctx context.Context) ([]*bundle.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.Bundles(ctx, job.Request)
+	return withCheckedFields(ctx, job.Request, engine.Bundles)
 }
 
 // Now returns the time, which SOURCE_DATE_EPOCH may set.
@@ -179,11 +179,26 @@ func (s *Session) prepare(request Request) (*job, error) {
 }
 
 func (s *Session) run(ctx context.Context, j *job) (*engine.Outcome, error) {
-	outcome, err := engine.Check(ctx, j.Request)
+	outcome, err := withCheckedFields(ctx, j.Request, engine.Check)
 	if err == nil {
 		s.memory = outcome.Memory
 	}
 	return outcome, err
+}
+
+// withCheckedFields runs the engine, and fails if a rule declares a field that its type lacks.
+// The fields are checked meanwhile, so that start-up does not wait for that.
+func withCheckedFields[T any](
+	ctx context.Context, request engine.Request, run func(context.Context, engine.Request) (T, error),
+) (T, error) {
+	fieldsErr := make(chan error, 1)
+	go func() { fieldsErr <- bundle.CheckFields() }()
+	result, runErr := run(ctx, request)
+	if err := <-fieldsErr; err != nil {
+		var none T
+		return none, err
+	}
+	return result, runErr
 }
 
 // result adds what the mode has to say to the result of an outcome, and lets go of the rest of that.

@@ -25,7 +25,7 @@ func FindFaults(rules lint.Rules, change load.Change, now time.Time) (Faults, er
 		if pair.IsEdit() && change.Before.Wisk {
 			olds = append(olds, pair.Old)
 			news = append(news, pair.New)
-			faults.NeedFixes = faults.NeedFixes || pair.Old.Broken
+			faults.NeedFixes = faults.NeedFixes || pair.Old.Unreadable
 		}
 	}
 	if olds == nil {

@@ -40,7 +40,7 @@ func unusedComments(side *load.Side, findings []lint.Finding) []lint.Comment {
 	var uses map[use]bool
 	for _, b := range side.Bundles {
 		for _, r := range b.WithBodyFacts() {
-			if r.Broken || !r.Has(bundle.FactIgnore) {
+			if r.Unreadable || !r.Has(bundle.FactIgnore) {
 				continue
 			}
 			if uses == nil {

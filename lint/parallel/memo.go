@@ -1,0 +1,55 @@
+package parallel
+
+import "sync"
+
+// Memo keeps one value for each key. The zero Memo is empty, and it is safe for concurrent use.
+type Memo[K comparable, V any] struct{ values sync.Map }
+
+// Get returns the value of a key. It calls build for it once, however many goroutines ask.
+func (m *Memo[K, V]) Get(key K, build func() V) V {
+	value, known := m.values.Load(key)
+	if !known {
+		value, _ = m.values.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return value.(func() V)()
+}
+
+// Store keeps what has been derived from one owner, such as a bundle. The zero Store is empty.
+type Store struct{ values Memo[any, any] }
+
+// Derived is a value that is computed once for each owner. It is declared at package level.
+type Derived[Owner, V any] struct {
+	storeOf func(Owner) *Store
+	build   func(Owner) V
+}
+
+// Derive declares a value that build computes from an owner, and that the owner's store keeps.
+func Derive[Owner, V any](storeOf func(Owner) *Store, build func(Owner) V) *Derived[Owner, V] {
+	return &Derived[Owner, V]{storeOf, build}
+}
+
+// Of returns the value for an owner.
+func (d *Derived[Owner, V]) Of(owner Owner) V {
+	kept := d.storeOf(owner).values.Get(d, func() any { return d.build(owner) })
+	value, _ := kept.(V) // this fails only for a nil interface, which is the zero V
+	return value
+}
+
+// DerivedByKey is a value that is computed once for each owner and key.
+type DerivedByKey[Owner any, K comparable, V any] struct {
+	memo  *Derived[Owner, *Memo[K, V]]
+	build func(Owner, K) V
+}
+
+// DeriveByKey is Derive for a value that also depends on a key.
+func DeriveByKey[Owner any, K comparable, V any](
+	storeOf func(Owner) *Store, build func(Owner, K) V,
+) *DerivedByKey[Owner, K, V] {
+	memo := Derive(storeOf, func(Owner) *Memo[K, V] { return new(Memo[K, V]) })
+	return &DerivedByKey[Owner, K, V]{memo, build}
+}
+
+// Of returns the value for an owner and a key.
+func (d *DerivedByKey[Owner, K, V]) Of(owner Owner, key K) V {
+	return d.memo.Of(owner).Get(key, func() V { return d.build(owner, key) })
+}

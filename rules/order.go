@@ -1,0 +1,38 @@
+package rules
+
+import "slices"
+
+// listOrder is the order of the rules of each family, wherever they are listed. A rule that is not in it follows the
+// others of its family, by id. The order of registration would not do: it shifts with the variables that a rule uses.
+var listOrder = []string{
+	"okf/frontmatter", "okf/type", "okf/not-a-concept", "okf/limit", "okf/stale", "okf/index", "okf/log",
+	"okf/field",
+	"link/broken", "link/anchor", "link/wikilink",
+	"schema/required", "schema/value", "schema/misspelled-field", "schema/unknown-type", "schema/declared",
+	"schema/key",
+	"ref/cycle", "ref/duplicate-id", "ref/unresolved", "ref/unknown-managed", "ref/not-canonical", "ref/shorthand",
+	"ref/cross-run", "ref/run-list",
+	"pin/snapshot", "pin/digest", "pin/version", "pin/identity", "pin/drift", "pin/incomplete",
+	"run/requirement", "run/check-failed", "run/unverified", "run/outcome", "run/result-state", "run/time-order",
+	"run/abandoned",
+	"goal/none", "goal/unresolved", "goal/not-handed-off",
+	"handoff/resume", "handoff/stale", "handoff/missing", "handoff/foreign-goal", "handoff/lifecycle",
+	"lineage/unresolved", "lineage/ungrounded", "lineage/broken-citation", "lineage/weak-source",
+	"lineage/skill-version", "lineage/decision",
+	"history/pin-changed", "history/gate-loosened", "history/deleted", "history/late-record", "history/open-edit",
+	"history/spec-version", "history/skill-version", "history/promotion", "history/stale-verification",
+	"history/rewritten", "history/repaired", "history/unpinned",
+	"config/unused",
+	"workflow/syntax", "workflow/input", "workflow/gate",
+	"skill/frontmatter", "skill/name", "skill/size", "skill/link",
+	"forge/envelope", "forge/manual-marker", "forge/citation", "forge/content-lost", "forge/pipeline",
+	"forge/anti-pattern", "forge/journal", "forge/result", "forge/provenance-drift", "forge/package",
+	"forge/halted",
+}
+
+func placeInList(id string) int {
+	if at := slices.Index(listOrder, id); at >= 0 {
+		return at
+	}
+	return len(listOrder)
+}
