@@ -53,7 +53,7 @@ func checkEnvelopeFile(p skillPass, file *jsonFile) {
 	}
 	if file.isUnread && forge.IsRecordName(file.path) && forge.SchemaFolder(p.Files, file.path) != "" {
 		// Only its name and the installed Skill Forge suggest that it is an envelope.
-		finding := forge.Unreadable(file.problem).Finding(file.path)
+		finding := forge.Unreadable(file.text, file.problem).Finding(file.path)
 		finding.AtMost = lint.Warning
 		p.checked(file.path)
 		p.report(finding)
@@ -62,12 +62,12 @@ func checkEnvelopeFile(p skillPass, file *jsonFile) {
 	printed := forge.FindEnvelopes(file.text)
 	if printed == nil && strings.HasSuffix(file.path, ".json") && forge.MayBeEnvelope(file.text) {
 		p.checked(file.path)
-		p.report(forge.Unreadable(file.problem).Finding(file.path))
+		p.report(forge.Unreadable(file.text, file.problem).Finding(file.path))
 	}
 	for _, line := range printed {
 		root, problem := document.ParseJSONAt(file.text, line.JSON)
 		if p.checked(file.path); problem != nil {
-			p.report(forge.Unreadable(problem).Finding(file.path))
+			p.report(forge.Unreadable(file.text, problem).Finding(file.path))
 		} else {
 			checkEnvelope(p, file.path, root, envelopeKinds(p, file.path).ByPrefix(line.Prefix.Text), line.Prefix.Text)
 		}

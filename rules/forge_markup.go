@@ -25,7 +25,7 @@ var _ = register(lint.Rule{
 	OnRepository: onForgedPages(func(p skillPass, page *forge.Page) {
 		p.checked(page.Path)
 		if problem := page.Unreadable(); problem != nil {
-			finding := forge.Unreadable(problem).Finding(page.Path)
+			finding := forge.Unreadable(page.Text, problem).Finding(page.Path)
 			finding.Message, finding.AtMost = "the markers were not checked: "+finding.Message, lint.Warning
 			p.report(finding)
 		}

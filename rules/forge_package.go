@@ -108,14 +108,16 @@ func ownerOfMap(p *lint.Repository, path string, byName func() map[string][]*ski
 type statement struct {
 	lint.Place
 	// origin is the file or folder that says so.
-	origin, value string
+	origin lint.Phrase
+	value  string
 }
 
 type statements []statement
 
 func (ss *statements) add(path, key string, value *document.Value) {
 	if value.Is(document.Text) && !value.Blank() {
-		*ss = append(*ss, statement{lint.AtSpan(path, key, value.Span), source.Base(path), value.Text})
+		origin := lint.Phrase{Text: source.Base(path), Code: source.Base(path)}
+		*ss = append(*ss, statement{lint.AtSpan(path, key, value.Span), origin, value.Text})
 	}
 }
 
@@ -134,10 +136,12 @@ func packageStatements(s *skillPackage) (names, versions statements) {
 	}
 	// A folder has no line to show, so the last field that should agree with it stands in.
 	if len(names) > 0 && s.dir != "" {
-		names = append(names, statement{names[len(names)-1].Place, "the folder", source.Base(s.dir)})
+		origin := lint.Phrase{Text: "the folder", Code: "the folder"}
+		names = append(names, statement{names[len(names)-1].Place, origin, source.Base(s.dir)})
 	}
 	if _, version := versionFolders(s.dir); len(versions) > 0 && version != "" {
-		versions = append(versions, statement{versions[0].Place, "the version folder", version})
+		origin := lint.Phrase{Text: "the version folder", Code: "the version folder"}
+		versions = append(versions, statement{versions[0].Place, origin, version})
 	}
 	path := s.path(forge.SnippetFile)
 	text, _ := s.files.ReadPath(path) // see snippetProblem
@@ -164,9 +168,11 @@ func (ss statements) prevailing(plain func(string) string) statement {
 
 func reportDissent(p skillPass, what string, dissent, agreed statement) {
 	finding := lint.Finding{
-		Place: dissent.Place, Value: dissent.origin + " " + dissent.value + " " + agreed.value,
-		Message: dissent.origin + " gives the " + what + " " + quote(dissent.value) + ", but " + agreed.origin + " gives " + quote(agreed.value),
-		Help:    "make them agree; if the skill was renamed or updated by hand, let Skill Forge do that",
+		Place: dissent.Place,
+		Value: dissent.origin.Code + " " + dissent.value + " " + agreed.value,
+		Message: dissent.origin.Text + " gives the " + what + " " + quote(dissent.value) +
+			", but " + agreed.origin.Text + " gives " + quote(agreed.value),
+		Help: "make them agree; if the skill was renamed or updated by hand, let Skill Forge do that",
 	}
 	if what == "name" {
 		finding.Topic = skillNameTopic(dissent.Path)
@@ -199,11 +205,11 @@ func checkForgedPackage(p skillPass, s *skillPackage) {
 	p.checked(metadata.path)
 	p.checked(s.path(forge.SnippetFile))
 	if metadata.problem != nil {
-		p.report(forge.Unreadable(metadata.problem).Finding(metadata.path))
+		p.report(forge.Unreadable(metadata.text, metadata.problem).Finding(metadata.path))
 		return
 	}
-	if problem := snippetProblem(s); problem != nil {
-		p.report(forge.Unreadable(problem).Finding(s.path(forge.SnippetFile)))
+	if text, problem := snippetProblem(s); problem != nil {
+		p.report(forge.Unreadable(text, problem).Finding(s.path(forge.SnippetFile)))
 	}
 	names, versions := packageStatements(s)
 	names.reconcile(p, "name", skillName)
@@ -224,20 +230,20 @@ func reportUnreadableSettings(p skillPass, m provenanceMap) {
 }
 
 // snippetProblem returns what keeps a package's snippet from being read, or nil. It need not have one.
-func snippetProblem(s *skillPackage) *document.Problem {
+func snippetProblem(s *skillPackage) (text string, problem *document.Problem) {
 	if !s.has(forge.SnippetFile) {
-		return nil
+		return "", nil
 	}
 	text, err := s.files.ReadPath(s.path(forge.SnippetFile))
 	if err != nil {
-		return document.Load(text, err).Problem
+		return text, document.Load(text, err).Problem
 	}
-	return document.EncodingProblem(text)
+	return text, document.EncodingProblem(text)
 }
 
 func checkProvenanceMap(p skillPass, m provenanceMap) {
 	if p.checked(m.path); m.problem != nil {
-		p.report(forge.Unreadable(m.problem).Finding(m.path))
+		p.report(forge.Unreadable(m.text, m.problem).Finding(m.path))
 		return
 	}
 	if m.owner == nil {

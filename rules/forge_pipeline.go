@@ -30,7 +30,7 @@ func readForgeRecord(files *source.Snapshot, path string) *forgeRecord {
 	case r.isJournal() && !forge.IsJournal(path, r.text, r.root), r.name.Stem == forge.PipelineStem && !forge.IsPipelineResult(path, r.text, r.root):
 		return nil
 	case r.problem != nil:
-		r.faults = []forge.Fault{forge.Unreadable(r.problem)}
+		r.faults = []forge.Fault{forge.Unreadable(r.text, r.problem)}
 	case r.isJournal():
 		r.faults, r.chain = forge.CheckJournal(path, r.root)
 	case r.name.Stem == forge.PipelineStem:

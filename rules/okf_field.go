@@ -38,8 +38,13 @@ var _ = register(lint.Rule{
 
 type fieldChecker struct{ *lint.FilePass }
 
-func (c fieldChecker) complain(name string, value *document.Value, complaint, help string) {
-	c.Report(lint.Finding{Place: c.At(name, value.Place()), Value: complaint, Message: name + " " + complaint, Help: help})
+func (c fieldChecker) complain(name string, value *document.Value, complaint lint.Phrase, help string) {
+	c.Report(lint.Finding{
+		Place:   c.At(name, value.Place()),
+		Value:   complaint.Code,
+		Message: name + " " + complaint.Text,
+		Help:    help,
+	})
 }
 
 func (c fieldChecker) field(field *document.Value) {
@@ -54,7 +59,11 @@ func (c fieldChecker) field(field *document.Value) {
 		c.window(field.Key, field)
 	case "status":
 		if known := []string{"draft", "stable", "deprecated"}; !c.Wisk && c.Version != "" && !slices.Contains(known, field.Text) {
-			c.complain("status", field, "is "+describe(field)+", which OKF does not define", "use "+lint.Choices(known))
+			complaint := lint.Phrase{
+				Text: "is " + describe(field) + ", which OKF does not define",
+				Code: "is " + describeCode(field) + ", which OKF does not define",
+			}
+			c.complain("status", field, complaint, "use "+lint.Choices(known))
 		}
 	case "generated":
 		c.event(field.Key, field, "by")
@@ -75,15 +84,31 @@ func describe(value *document.Value) string {
 	return value.Shape()
 }
 
+// describeCode is describe for a finding's Value, and is frozen.
+func describeCode(value *document.Value) string {
+	if value.Kind == document.Text {
+		return lint.QuoteCode(value.Text)
+	}
+	return value.ShapeCode()
+}
+
 // mapping reports whether a value is a mapping, and complains of each of the keys that it lacks.
 func (c fieldChecker) mapping(name string, value *document.Value, required ...string) bool {
 	if value.Kind != document.Map {
-		c.complain(name, value, "holds "+describe(value)+", not a mapping", "write it as `{ "+strings.Join(required, ": ..., ")+": ... }`")
+		complaint := lint.Phrase{
+			Text: "holds " + describe(value) + ", not a mapping",
+			Code: "holds " + describeCode(value) + ", not a mapping",
+		}
+		c.complain(name, value, complaint, "write it as `{ "+strings.Join(required, ": ..., ")+": ... }`")
 		return false
 	}
 	for _, key := range required {
 		if value.Get(key).Unset() {
-			c.complain(name, value, "has an entry without "+key, "add `"+key+"`")
+			complaint := lint.Phrase{
+				Text: "has an entry without " + key,
+				Code: "has an entry without " + key,
+			}
+			c.complain(name, value, complaint, "add `"+key+"`")
 		}
 	}
 	return true
@@ -91,21 +116,33 @@ func (c fieldChecker) mapping(name string, value *document.Value, required ...st
 
 func (c fieldChecker) text(name string, value *document.Value) bool {
 	if !value.Unset() && value.Kind != document.Text {
-		c.complain(name, value, "holds "+value.Shape()+", not text", "write one plain value, in quotes if it holds `: `")
+		complaint := lint.Phrase{
+			Text: "holds " + value.Shape() + ", not text",
+			Code: "holds " + value.ShapeCode() + ", not text",
+		}
+		c.complain(name, value, complaint, "write one plain value, in quotes if it holds `: `")
 	}
 	return !value.Unset() && value.Kind == document.Text
 }
 
 func (c fieldChecker) timestamp(name string, value *document.Value) {
 	if _, valid := schema.ParseOKFTime(value.String()); c.text(name, value) && !valid {
-		c.complain(name, value, quote(value.Text)+" is not a real date, or a time with an offset", "write it as 2026-06-30 or 2026-06-30T14:00:00Z")
+		complaint := lint.Phrase{
+			Text: quote(value.Text) + " is not a real date, or a time with an offset",
+			Code: lint.QuoteCode(value.Text) + " is not a real date, or a time with an offset",
+		}
+		c.complain(name, value, complaint, "write it as 2026-06-30 or 2026-06-30T14:00:00Z")
 	}
 }
 
 func (c fieldChecker) actor(name string, value *document.Value) {
 	text := strings.TrimSpace(value.String())
 	if at := strings.IndexAny(text, ":/"); c.text(name, value) && (at <= 0 || at == len(text)-1) {
-		c.complain(name, value, quote(value.Text)+" is not an actor", "write `producer/version`, `human:id` or `process:id`")
+		complaint := lint.Phrase{
+			Text: quote(value.Text) + " is not an actor",
+			Code: lint.QuoteCode(value.Text) + " is not an actor",
+		}
+		c.complain(name, value, complaint, "write `producer/version`, `human:id` or `process:id`")
 	}
 }
 
@@ -135,12 +172,20 @@ func (c fieldChecker) sources(field *document.Value) {
 		c.window("sources.usage_window", entry.Get("usage_window"))
 		if count := entry.Get("usage_count"); c.text("sources.usage_count", count) {
 			if _, err := strconv.ParseUint(count.Text, 10, 64); err != nil {
-				c.complain("sources.usage_count", count, quote(count.Text)+" is not a count", "write a whole number")
+				complaint := lint.Phrase{
+					Text: quote(count.Text) + " is not a count",
+					Code: lint.QuoteCode(count.Text) + " is not a count",
+				}
+				c.complain("sources.usage_count", count, complaint, "write a whole number")
 			}
 		}
 		if id := entry.Get("id"); c.text("sources.id", id) {
 			if ids[id.Text] {
-				c.complain("sources.id", id, quote(id.Text)+" is used twice", "give each source its own id, so that a footnote cites one of them")
+				complaint := lint.Phrase{
+					Text: quote(id.Text) + " is used twice",
+					Code: lint.QuoteCode(id.Text) + " is used twice",
+				}
+				c.complain("sources.id", id, complaint, "give each source its own id, so that a footnote cites one of them")
 			}
 			ids[id.Text] = true
 		}
@@ -155,7 +200,11 @@ func (c fieldChecker) computation() {
 	for _, parameter := range c.Front.Get("parameters").Each() {
 		if required := parameter.Get("required"); c.mapping("parameters", &parameter, "name", "type") && c.text("parameters.required", required) &&
 			!strings.EqualFold(required.Text, "true") && !strings.EqualFold(required.Text, "false") {
-			c.complain("parameters.required", required, "is "+quote(required.Text), "use true or false")
+			complaint := lint.Phrase{
+				Text: "is " + quote(required.Text),
+				Code: "is " + lint.QuoteCode(required.Text),
+			}
+			c.complain("parameters.required", required, complaint, "use true or false")
 		}
 	}
 	for _, key := range []string{"executor", "attester"} {

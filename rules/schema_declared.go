@@ -50,7 +50,8 @@ var _ = register(lint.Rule{
 		reportUnreadableDeclarations(p)
 		for path, unread := range p.Declared.Unread {
 			p.Report(lint.Finding{
-				Place: lint.AtSpan(path, "", unread.Span), Value: unread.Message, AtMost: lint.Note,
+				Place: lint.AtSpan(path, "", unread.Span), Value: unread.Code, FormerValue: unread.Message,
+				AtMost:  lint.Note,
 				Message: "part of this file is not checked against: " + unread.Message, Help: "declare columns and keys with plain CREATE TABLE statements",
 			})
 		}

@@ -100,7 +100,7 @@ var _ = register(lint.Rule{
 })
 
 func unreadableSkill(d skillDocument) lint.Finding {
-	finding := forge.Unreadable(d.Problem).Finding(d.path)
+	finding := forge.Unreadable(d.Text, d.Problem).Finding(d.path)
 	// The reader's words are those for a document of a bundle.
 	finding.Message = strings.ReplaceAll(finding.Message, "OKF", "a skill loader")
 	if d.Problem.Kind == document.Absent {

@@ -50,9 +50,13 @@ var _ = register(lint.Rule{
 				end = start + max(strings.IndexFunc(rest, unicode.IsSpace), 0)
 			}
 			message, help, _ := strings.Cut(fault.Message, ". ")
+			// actionlint's words change with its releases, so the first line of what it points at tells findings apart.
+			pointedAt, _, _ := strings.Cut(f.Text[start:end], "\n")
 			finding := lint.Finding{
-				Place: lint.AtSpan(f.Path, fault.Kind, source.Span{Start: start, End: end}), Value: actionlintPosition().ReplaceAllString(message, ""),
-				Message: cutShort(message), Help: cutShort(cmp.Or(help, "correct the workflow; if it is right, list this message under `ignore` in .github/actionlint.yaml")),
+				Place:       lint.AtSpan(f.Path, fault.Kind, source.Span{Start: start, End: end}),
+				Value:       strings.TrimSpace(pointedAt),
+				FormerValue: actionlintPosition().ReplaceAllString(message, ""),
+				Message:     cutShort(message), Help: cutShort(cmp.Or(help, "correct the workflow; if it is right, list this message under `ignore` in .github/actionlint.yaml")),
 			}
 			if label, unknown := strings.CutSuffix(strings.TrimPrefix(message, `label "`), `" is unknown`); unknown {
 				if meant, near := suggest.Nearest(label, []string{"ubuntu-latest", "windows-latest", "macos-latest"}, 2); near {

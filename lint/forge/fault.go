@@ -16,20 +16,36 @@ import (
 
 // Fault is one thing that is wrong in a text. Key and Value tell it from the others, wherever its line moves.
 type Fault struct {
-	Span          source.Span
-	Key, Value    string
+	Span       source.Span
+	Key, Value string
+	// FormerValue is lint.Finding.FormerValue.
+	FormerValue   string
 	Message, Help string
 	Fix           []source.Edit
 }
 
 // Finding returns the fault as a finding in a file.
 func (f Fault) Finding(path string) lint.Finding {
-	return lint.Finding{Place: lint.AtSpan(path, f.Key, f.Span), Value: f.Value, Message: f.Message, Help: f.Help, Fix: lint.Edits(f.Fix)}
+	return lint.Finding{
+		Place:       lint.AtSpan(path, f.Key, f.Span),
+		Value:       f.Value,
+		FormerValue: f.FormerValue,
+		Message:     f.Message,
+		Help:        f.Help,
+		Fix:         lint.Edits(f.Fix),
+	}
 }
 
-// Unreadable returns the one fault of a file that does not parse.
-func Unreadable(problem *document.Problem) Fault {
-	return Fault{Span: problem.Span, Value: problem.Message, Message: problem.Message, Help: problem.Help}
+// Unreadable returns the one fault of a text that does not parse.
+func Unreadable(text string, problem *document.Problem) Fault {
+	fault := Fault{Span: problem.Span, FormerValue: problem.Message, Message: problem.Message, Help: problem.Help}
+	if problem.Kind == document.Absent {
+		fault.Value = "absent"
+		return fault
+	}
+	// The text of the line tells one syntax error from the next, wherever lines move.
+	fault.Value = "unreadable " + source.LineAt(text, min(problem.Span.Start, len(text))).Of(text)
+	return fault
 }
 
 var quote = lint.Quote
@@ -43,7 +59,13 @@ type judge struct {
 
 // add reports a value. Its message reads "<key> is <value>, but <why>".
 func (j *judge) add(key string, value *document.Value, why, help string) {
-	j.faults = append(j.faults, Fault{Span: brief(value), Key: key, Value: shown(value), Message: key + " is " + shown(value) + ", but " + why, Help: cmp.Or(help, j.help)})
+	j.faults = append(j.faults, Fault{
+		Span:    brief(value),
+		Key:     key,
+		Value:   shown(value).Code,
+		Message: key + " is " + shown(value).Text + ", but " + why,
+		Help:    cmp.Or(help, j.help),
+	})
 }
 
 // want reports a value, if it is there, that is not the text; "" stands for null.
@@ -65,17 +87,27 @@ func (j *judge) lacks(key string, mapping *document.Value, why string) {
 	j.faults = append(j.faults, Fault{Span: brief(mapping), Key: key, Message: key + " is missing" + why, Help: j.help})
 }
 
+// rootKey is the Key of a fault of the whole JSON value. It is frozen: users' baselines depend on it.
+const rootKey = "the value"
+
 // fits checks a value's shape. What holds between its fields is worth checking only after that.
 func (j *judge) fits(shape *jsonschema.Schema, root *document.Value) bool {
 	violations := schema.Validate(shape, root, schema.Typed(root))
 	for _, v := range violations {
-		switch key := cmp.Or(v.Field(), "the value"); {
+		key := cmp.Or(v.Field(), rootKey)
+		switch {
 		case v.Missing != "":
 			j.lacks(key, v.Value, "")
 		case v.Keyword == "additionalProperties":
 			j.faults = append(j.faults, Fault{Span: v.Value.KeySpan, Key: key, Message: v.Message, Help: "delete the key"})
 		default:
-			j.faults = append(j.faults, Fault{Span: brief(v.Value), Key: key, Value: shown(v.Value), Message: key + " is " + shown(v.Value) + ": " + lint.Shorten(v.Message), Help: j.help})
+			j.faults = append(j.faults, Fault{
+				Span:    brief(v.Value),
+				Key:     key,
+				Value:   shown(v.Value).Code,
+				Message: cmp.Or(v.Field(), "the value") + " is " + shown(v.Value).Text + ": " + lint.Shorten(v.Message),
+				Help:    j.help,
+			})
 		}
 	}
 	return len(violations) == 0
@@ -93,16 +125,16 @@ func brief(value *document.Value) source.Span {
 	}
 }
 
-func shown(value *document.Value) string {
+func shown(value *document.Value) lint.Phrase {
 	switch {
 	case value.Kind == document.Text && value.Style == document.Plain:
-		return lint.Shorten(value.Text)
+		return lint.Phrase{Text: lint.Shorten(value.Text), Code: lint.ShortenCode(value.Text)}
 	case value.Kind == document.Text:
-		return quote(value.Text)
+		return lint.Phrase{Text: quote(value.Text), Code: lint.QuoteCode(value.Text)}
 	case value.Kind == document.List && len(value.Items) == 0:
-		return "empty"
+		return lint.Phrase{Text: "empty", Code: "empty"}
 	default:
-		return value.Shape()
+		return lint.Phrase{Text: value.Shape(), Code: value.ShapeCode()}
 	}
 }
 

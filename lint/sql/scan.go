@@ -38,13 +38,13 @@ func scan(text string) (all tokens, unread *Error) {
 			continue
 		case strings.HasPrefix(rest, "/*"):
 			if length = strings.Index(rest[2:], "*/"); length < 0 {
-				return all, &Error{source.Span{Start: at, End: at + 2}, "this comment is never closed"}
+				return all, &Error{source.Span{Start: at, End: at + 2}, "open-comment", "this comment is never closed"}
 			}
 			at += length + len("/**/")
 			continue
 		case c == '"' || c == '\'':
 			if length = quotedLength(rest); length < 0 {
-				return all, &Error{source.Span{Start: at, End: at + 1}, "this quote is never closed"}
+				return all, &Error{source.Span{Start: at, End: at + 1}, "open-quote", "this quote is never closed"}
 			}
 			next.kind, next.text = literal, strings.ReplaceAll(rest[1:length-1], rest[:1]+rest[:1], rest[:1])
 			if c == '"' {

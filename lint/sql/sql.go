@@ -43,7 +43,9 @@ type Table struct {
 
 // Error is the first part of a file that was not understood.
 type Error struct {
-	Span    source.Span
+	Span source.Span
+	// Code tells the kinds of error apart in fingerprints. It is frozen: users' baselines depend on it.
+	Code    string
 	Message string
 }
 
@@ -57,7 +59,9 @@ func Parse(text string) (tables []Table, unread *Error) {
 		if table, ok := parseTable(statement); ok {
 			tables = append(tables, table)
 		} else if unread == nil {
-			unread = &Error{statement[0].span, fmt.Sprintf("the statement that starts with %s is not a plain CREATE TABLE", statement[0].text)}
+			first := statement[0]
+			message := fmt.Sprintf("the statement that starts with %s is not a plain CREATE TABLE", first.text)
+			unread = &Error{first.span, "statement " + first.text, message}
 		}
 	}
 	return tables, cmp.Or(unread, resolveKeys(tables))
@@ -175,9 +179,11 @@ func resolveKeys(tables []Table) (unread *Error) {
 			key.Columns = respell(key.Columns, declared[strings.ToLower(tables[i].Name)])
 			switch {
 			case key.Table != "" && len(key.Targets) != len(key.Columns):
-				unread = cmp.Or(unread, &Error{key.Span, "this key does not name one referenced column for each of its own"})
+				const message = "this key does not name one referenced column for each of its own"
+				unread = cmp.Or(unread, &Error{key.Span, "key-columns", message})
 			case slices.ContainsFunc(slices.Concat(key.Columns, key.Targets), func(name string) bool { return len(name) > longestKeyName }):
-				unread = cmp.Or(unread, &Error{key.Span, fmt.Sprintf("this key has a column name of over %d bytes", longestKeyName)})
+				message := fmt.Sprintf("this key has a column name of over %d bytes", longestKeyName)
+				unread = cmp.Or(unread, &Error{key.Span, "key-name", message})
 			default:
 				usable = append(usable, key)
 			}

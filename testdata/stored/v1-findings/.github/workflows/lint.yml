@@ -1,0 +1,8 @@
+on: push
+jobs:
+  lint:
+    runs-on: ubuntu-latets
+    stepz: []
+    steps:
+      - run: wisk-lint
+        if: ${{ nothing.here }}

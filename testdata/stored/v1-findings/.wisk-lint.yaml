@@ -1,0 +1,1 @@
+bundles: [knowledge, notes]
