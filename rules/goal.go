@@ -22,7 +22,12 @@ var _ = register(lint.Rule{
 	Reason:  "Wisk closes a run only once it has resolved at least one goal, whatever its RunSpec says.",
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if run.LacksGoal() {
-			p.Report(lint.Finding{Place: lint.At(run.Record, bundle.FieldStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.RunGoal}, Message: "the run is closed without any RunGoal", Help: "restore the goal that it worked on"})
+			p.Report(lint.Finding{
+				Place:   lint.At(run.Record, bundle.FieldStatus),
+				Topic:   lint.Topic{Path: run.Path, Name: bundle.RunGoal},
+				Message: "the run is closed without any RunGoal",
+				Help:    "restore the goal that it worked on",
+			})
 		}
 	}),
 })
@@ -45,13 +50,15 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "goal/not-handed-off", Severity: lint.Error,
 	Summary: "A closed run's goal is `carried_forward`, and no Handoff created by that run lists it.",
-	Reason:  "The next session finds unfinished work through Handoffs alone, so this goal is dropped. An archived Handoff counts.",
+	Reason: "The next session finds unfinished work through Handoffs alone, so this goal is dropped. " +
+		"An archived Handoff counts.",
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range p.DroppedGoals(run) {
 			finding := lint.Finding{
 				Place: lint.At(goal, bundle.FieldStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
-				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it", quote(goal.Name()), quote(run.Name())),
-				Help:    "add the goal to the goals of a Handoff created by that run, or set it to achieved",
+				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it",
+					quote(goal.Name()), quote(run.Name())),
+				Help: "add the goal to the goals of a Handoff created by that run, or set it to achieved",
 			}
 			finding.Related = otherHandoffs(run)
 			p.Report(finding)

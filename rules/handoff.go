@@ -25,7 +25,8 @@ var _ = register(lint.Rule{
 		}
 		if outcome.Text(bundle.FieldWorkStatus) == "partial" && !run.MayHaveUnreadable(bundle.Handoff) {
 			p.Report(lint.Finding{
-				Place: lint.At(outcome, bundle.FieldWorkStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
+				Place:   lint.At(outcome, bundle.FieldWorkStatus),
+				Topic:   lint.Topic{Path: run.Path, Name: bundle.Handoff},
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
 				Help:    "restore the Handoff, or create one with `wisk handoff create`",
 			})
@@ -44,7 +45,8 @@ var _ = register(lint.Rule{
 			if owner := p.RunOf(goal); creator != nil && owner != nil && owner != creator {
 				p.Report(lint.Finding{
 					Place: lint.AtFact(handoff, fact), Value: fact.Text,
-					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff", quote(goal.Name()), quote(owner.Name())),
+					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff",
+						quote(goal.Name()), quote(owner.Name())),
 					Help:    "to carry it further, give the creating run a goal of its own and list that",
 					Related: []lint.Related{{Place: lint.At(goal, bundle.FieldRun), Message: "the goal's run"}},
 				})
@@ -56,7 +58,8 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "handoff/lifecycle", Severity: lint.Error,
 	Summary: "A Handoff is continued by the run that created it, or is `active` and has the fields of an archived one.",
-	Reason:  "A Handoff goes once from `active` to `archived`, by a later run. One that is both is offered to the next session again.",
+	Reason: "A Handoff goes once from `active` to `archived`, by a later run. " +
+		"One that is both is offered to the next session again.",
 	OnWisk: onHandoffs(func(p *lint.BundlePass, handoff *bundle.Record) {
 		for _, field := range bundle.ArchiveFields() {
 			if handoff.StatusIn("active") && handoff.Has(field) {
@@ -72,7 +75,8 @@ var _ = register(lint.Rule{
 		if run != nil && run == p.Follow(handoff, bundle.FieldCreatedByRun) {
 			p.Report(lint.Finding{
 				Place: lint.At(handoff, bundle.FieldContinuedByRun), Value: run.ID,
-				Message: fmt.Sprintf("the Handoff is continued by %s, the run that created it", quote(run.Name())), Help: "name the later run that took the work over",
+				Message: fmt.Sprintf("the Handoff is continued by %s, the run that created it", quote(run.Name())),
+				Help:    "name the later run that took the work over",
 			})
 		}
 	}),
@@ -80,15 +84,24 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "handoff/resume", Severity: lint.Error,
-	Summary: "A closed run resumed a Handoff without a passing `handoff-environment` check and a valid `handoff-disposition` check.",
+	Summary: "A closed run resumed a Handoff without a passing `handoff-environment` check and a valid " +
+		"`handoff-disposition` check.",
 	Reason: "A run has to confirm that the Handoff still holds, and say what it does with its goals. " +
 		"The disposition's `result` starts with `accepted`, `reframed` or `rejected`; the last two need `evidence`.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, fault := range run.ResumeFaults() {
-			finding := lint.Finding{Place: lint.At(run.Record, bundle.FieldResumedHandoff), Value: fault.Kind + fault.Code, Message: "the run resumed a Handoff, but " + fault.String(), Help: "restore that check, or record it"}
+			finding := lint.Finding{
+				Place:   lint.At(run.Record, bundle.FieldResumedHandoff),
+				Value:   fault.Kind + fault.Code,
+				Message: "the run resumed a Handoff, but " + fault.String(),
+				Help:    "restore that check, or record it",
+			}
 			if fault.Check != nil {
-				finding.Help = "record a passing check; a disposition's result starts as in `accepted: ...`, and needs evidence unless it accepts"
-				finding.Related = []lint.Related{{Place: lint.At(fault.Check, fault.Field), Message: "the check that counts"}}
+				finding.Help = "record a passing check; a disposition's result starts as in `accepted: ...`, and " +
+					"needs evidence unless it accepts"
+				finding.Related = []lint.Related{
+					{Place: lint.At(fault.Check, fault.Field), Message: "the check that counts"},
+				}
 			}
 			p.Report(finding)
 		}
@@ -103,8 +116,9 @@ var _ = register(lint.Rule{
 		created, _ := handoff.Time(bundle.FieldCreatedAt)
 		if days, long := longAgo(p.Bundle, created); long && handoff.StatusIn("active") {
 			p.Report(lint.Finding{
-				Place: lint.At(handoff, bundle.FieldStatus), Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
-				Help: "resume it, or archive it with `wisk handoff continue`",
+				Place:   lint.At(handoff, bundle.FieldStatus),
+				Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
+				Help:    "resume it, or archive it with `wisk handoff continue`",
 			})
 		}
 	}),

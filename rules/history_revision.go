@@ -46,7 +46,11 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 		defer lint.Blame(pair.New.Path)
 		r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
 		r.transition = sync.OnceValue(func() *lint.Transition {
-			return &lint.Transition{Old: bundle.ContentDigest(r.before), New: bundle.ContentDigest(r.after), OldPath: pair.Old.Path}
+			return &lint.Transition{
+				Old:     bundle.ContentDigest(r.before),
+				New:     bundle.ContentDigest(r.after),
+				OldPath: pair.Old.Path,
+			}
 		})
 		switch {
 		case r.before.Front == nil && r.after.Front == nil:
@@ -92,7 +96,12 @@ func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 func (r *revision) unreadable(p *lint.ChangePass, what, help string) {
 	if r.after.Front == nil {
 		p.Report(lint.Finding{
-			Place: lint.AtRecord(r.New), Value: r.transition().New, Message: what + " can no longer be read", Help: help, Transition: r.transition(), Topic: unreadableTopic(r.New.Path),
+			Place:      lint.AtRecord(r.New),
+			Value:      r.transition().New,
+			Message:    what + " can no longer be read",
+			Help:       help,
+			Transition: r.transition(),
+			Topic:      unreadableTopic(r.New.Path),
 		})
 	}
 }
@@ -121,7 +130,8 @@ func (r *revision) changedKeys(p *lint.ChangePass) []string {
 		}
 	}
 	slices.Sort(keys)
-	keys = slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return r.followsMove(p, was[key], now[key]) })
+	followsMove := func(key string) bool { return r.followsMove(p, was[key], now[key]) }
+	keys = slices.DeleteFunc(slices.Compact(keys), followsMove)
 	if !r.sameProse(p) {
 		keys = append(keys, body)
 	}

@@ -70,8 +70,10 @@ func wasValidState(p *lint.ChangePass, r *revision, key string) bool {
 var _ = register(lint.Rule{
 	ID: "history/rewritten", Severity: lint.Error, Guarded: true,
 	Summary: "A field or the body of a sealed record changed.",
-	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived Handoff, a decided proposal, an evaluation. " +
-		"A failed check turned into a pass looks valid in any one tree. Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
+	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived " +
+		"Handoff, a decided proposal, an evaluation. " +
+		"A failed check turned into a pass looks valid in any one tree. " +
+		"Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run" + orAllow
 		r.unreadable(p, describeSealed(r.Old), help)
@@ -86,11 +88,13 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "history/repaired", Severity: lint.Warning, Guarded: true,
 	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, and the finding is gone.",
-	Reason:  "A repair is welcome, but it does rewrite history, so a reviewer should see it. It never covers a pin, or a step from one valid status to another.",
+	Reason: "A repair is welcome, but it does rewrite history, so a reviewer should see it. " +
+		"It never covers a pin, or a step from one valid status to another.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
+		const help = "this repairs a finding; check that the new value is the true one" + orAllow
 		if keys, repairs := sealedEdits(p, r); repairs {
 			for _, key := range keys {
-				p.Report(r.finding(key, describeSealed(r.Old), "this repairs a finding; check that the new value is the true one"+orAllow))
+				p.Report(r.finding(key, describeSealed(r.Old), help))
 			}
 		}
 	}),
@@ -103,7 +107,12 @@ func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint
 	if run := p.Old.RunOf(old); old.Type == bundle.Handoff && run != nil {
 		tombstone.CreatedByRun = run.ID
 	}
-	return lint.Finding{Place: place, Message: message, Help: help, Transition: &lint.Transition{Old: bundle.ContentDigest(p.Old.Read(old.Path)), Deleted: tombstone}}
+	return lint.Finding{
+		Place:      place,
+		Message:    message,
+		Help:       help,
+		Transition: &lint.Transition{Old: bundle.ContentDigest(p.Old.Read(old.Path)), Deleted: tombstone},
+	}
 }
 
 // eachDeleted visits the records that are gone. Removing one of two copies deletes nothing.
@@ -130,11 +139,13 @@ func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
 var _ = register(lint.Rule{
 	ID: "history/deleted", Severity: lint.Error, Guarded: true,
 	Summary: "A sealed record, or any Handoff, is gone.",
-	Reason:  "Deleting a whole run leaves a valid tree that no longer shows what happened. A Handoff is archived, never deleted.",
+	Reason: "Deleting a whole run leaves a valid tree that no longer shows what happened. " +
+		"A Handoff is archived, never deleted.",
 	OnChange: func(p *lint.ChangePass) {
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
-				p.Report(deletion(p, old, fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID)), "restore the file"+orAllow))
+				message := fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID))
+				p.Report(deletion(p, old, message, "restore the file"+orAllow))
 			}
 		})
 		eachRevision(p, isOfType(bundle.Handoff), func(p *lint.ChangePass, r *revision) {
@@ -169,10 +180,14 @@ var _ = register(lint.Rule{
 			})
 			if wasClosed && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
 				finding := lint.Finding{
-					Place: lint.At(r, bundle.FieldRun), Message: fmt.Sprintf("this %s was added to run %s after that was closed", r.Type, quote(run.Name())),
+					Place: lint.At(r, bundle.FieldRun),
+					Message: fmt.Sprintf("this %s was added to run %s after that was closed",
+						r.Type, quote(run.Name())),
 					Help:       "record it in a new run" + orAllow,
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
-					Related:    []lint.Related{{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"}},
+					Related: []lint.Related{
+						{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"},
+					},
 				}
 				p.Report(finding)
 			}
@@ -182,8 +197,10 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "history/open-edit", Severity: lint.Warning, Guarded: true,
-	Summary: "A component of an open run was edited or deleted, or an active Handoff was edited, in a way that Wisk never does.",
-	Reason:  "Wisk only moves a goal's status and archives a Handoff. Anything else changes what another session may already have read.",
+	Summary: "A component of an open run was edited or deleted, or an active Handoff was edited, in a way that Wisk " +
+		"never does.",
+	Reason: "Wisk only moves a goal's status and archives a Handoff. " +
+		"Anything else changes what another session may already have read.",
 	OnChange: func(p *lint.ChangePass) {
 		const help = "add a new record in place of changing this one" + orAllow
 		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
@@ -192,7 +209,8 @@ var _ = register(lint.Rule{
 		}
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.IsComponent() && isOpen(p, old) {
-				p.Report(deletion(p, old, fmt.Sprintf("an open run's %s, %s, was deleted", old.Type, quote(old.ID)), "restore the file"+orAllow))
+				message := fmt.Sprintf("an open run's %s, %s, was deleted", old.Type, quote(old.ID))
+				p.Report(deletion(p, old, message, "restore the file"+orAllow))
 			}
 		})
 		eachRevision(p, isOpen, func(p *lint.ChangePass, r *revision) {

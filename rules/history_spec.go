@@ -22,7 +22,8 @@ func isOfType(recordType string) func(*lint.ChangePass, *bundle.Record) bool {
 var _ = register(lint.Rule{
 	ID: "history/pin-changed", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*", "ref/unknown-managed"},
 	Summary: "A run's pin or its `run_spec` changed or went, whether the run is open or closed.",
-	Reason:  "A snapshot that is swapped along with its digest passes every check of one tree. A run keeps the contract that it started under.",
+	Reason: "A snapshot that is swapped along with its digest passes every check of one tree. " +
+		"A run keeps the contract that it started under.",
 	OnChange: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
 		if r.Old.Has(bundle.FieldPinSnapshot) && !p.Old.Sealed(r.Old) {
 			r.unreadable(p, "a pinned run", "restore the file"+orAllow)
@@ -34,7 +35,8 @@ var _ = register(lint.Rule{
 		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}
 		for _, key := range append([]string{bundle.FieldRunSpec.Name()}, bundle.Names(pin)...) {
 			if slices.Contains(r.keys, key) {
-				finding := r.finding(key, "a published run", "restore the pin, and start a new run for another contract"+orAllow)
+				const help = "restore the pin, and start a new run for another contract" + orAllow
+				finding := r.finding(key, "a published run", help)
 				for _, field := range pin {
 					finding.Value += r.New.Text(field)
 				}
@@ -48,7 +50,8 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "history/unpinned", Severity: lint.Error, Guarded: true,
 	Summary: "A new run has no pin.",
-	Reason:  "Wisk pins every run that it starts, and an unpinned one escapes the goal rules. Existing runs, and all of a bundle's first commit, count as legacy.",
+	Reason: "Wisk pins every run that it starts, and an unpinned one escapes the goal rules. " +
+		"Existing runs, and all of a bundle's first commit, count as legacy.",
 	OnChange: func(p *lint.ChangePass) {
 		for _, pair := range p.Pairs {
 			r := pair.New
@@ -58,7 +61,9 @@ var _ = register(lint.Rule{
 			isThere := func(field bundle.Field) bool { return r.Has(field) || r.HasFaultyValue(field) }
 			if !slices.ContainsFunc(pinFields, isThere) {
 				p.Report(lint.Finding{
-					Place: lint.AtRecord(r), Message: "the new run " + quote(r.ID) + " has no pin", Help: "start runs with `wisk start`" + orAllow,
+					Place:      lint.AtRecord(r),
+					Message:    "the new run " + quote(r.ID) + " has no pin",
+					Help:       "start runs with `wisk start`" + orAllow,
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 				})
 			}
@@ -69,7 +74,8 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "history/spec-version", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*"},
 	Summary: "A RunSpec's contract changed and its `version` did not, or its version went down.",
-	Reason:  "A version has to name one contract, or no pin can be compared with it. Its title, notes and body may change freely.",
+	Reason: "A version has to name one contract, or no pin can be compared with it. " +
+		"Its title, notes and body may change freely.",
 	OnChange: onRevisions(isOfType(bundle.RunSpec), func(p *lint.ChangePass, r *revision) {
 		was, now := p.Old.Effective(r.Old, true)[0].Version, p.New.Effective(r.New, true)[0].Version
 		key, order := bundle.FieldVersion.Name(), bundle.CompareVersions(now, was)
@@ -149,8 +155,11 @@ var _ = register(lint.Rule{
 			}
 			if !vouchedSkills.Of(p.New)[skill] {
 				p.Report(lint.Finding{
-					Place: lint.At(skill, bundle.FieldStatus), Message: "the skill " + quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
-					Help: "keep it experimental until a run has used it" + orAllow, Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(skill.Path))},
+					Place: lint.At(skill, bundle.FieldStatus),
+					Message: "the skill " +
+						quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
+					Help:       "keep it experimental until a run has used it" + orAllow,
+					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(skill.Path))},
 				})
 			}
 		}
@@ -175,7 +184,8 @@ func isVerified(_ *lint.ChangePass, old *bundle.Record) bool { return old.Has(bu
 var _ = register(lint.Rule{
 	ID: "history/stale-verification", Severity: lint.Warning, Guarded: true,
 	Summary: "A document's text changed, and a `human:` verification still counts as current.",
-	Reason:  "Readers would trust the new text as human-reviewed. A verification lapses once `generated.at` is later than it. White space and link repairs are not changes.",
+	Reason: "Readers would trust the new text as human-reviewed. " +
+		"A verification lapses once `generated.at` is later than it. White space and link repairs are not changes.",
 	OnChange: onRevisions(isVerified, func(p *lint.ChangePass, r *revision) {
 		generated, verified := r.after.Front.Get("generated").Get("at"), r.after.Front.Get("verified")
 		if !slices.Contains(r.keys, body) || slices.Contains(r.keys, "verified") {
@@ -205,8 +215,10 @@ func isCurrentHumanReview(event *document.Value, written time.Time) bool {
 
 var _ = register(lint.Rule{
 	ID: "history/gate-loosened", Severity: lint.Warning, Guarded: true,
-	Summary: "The change lowers a severity, or adds an exclude, an override, a suppression comment or a baseline entry.",
-	Reason:  "An agent that is told to make the check pass may do just that. This shows it to the reviewer, and the same change cannot switch it off.",
+	Summary: "The change lowers a severity, or adds an exclude, an override, a suppression comment or a baseline " +
+		"entry.",
+	Reason: "An agent that is told to make the check pass may do just that. " +
+		"This shows it to the reviewer, and the same change cannot switch it off.",
 	OnGate: func(p *lint.GatePass) {
 		for _, loosening := range p.Loosenings {
 			finding := lint.Finding{

@@ -24,8 +24,11 @@ var hidesUngrounded = []string{"lineage/ungrounded"}
 
 var _ = register(lint.Rule{
 	ID: "lineage/unresolved", Severity: lint.Error, MarksField: true, Hides: hidesUngrounded,
-	Summary: "A lineage field, such as a WikiEntry's `evidence` or a skill's `derived_from`, names no record or one of the wrong type.",
-	Reason:  "Nothing shows what the knowledge rests on. A value may be an id, a path or a Markdown link; URLs pass. A proposal's `target_skill` has to exist once it is accepted.",
+	Summary: "A lineage field, such as a WikiEntry's `evidence` or a skill's `derived_from`, names no record or one " +
+		"of the wrong type.",
+	Reason: "Nothing shows what the knowledge rests on. " +
+		"A value may be an id, a path or a Markdown link; URLs pass. " +
+		"A proposal's `target_skill` has to exist once it is accepted.",
 	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := unresolvedFinding(p.Bundle, ref)
@@ -48,8 +51,10 @@ func onCiting(check func(*lint.BundlePass, *bundle.Record)) func(*lint.BundlePas
 
 var _ = register(lint.Rule{
 	ID: "lineage/ungrounded", Severity: lint.Warning,
-	Summary: "An active WikiEntry cites no run or Experience; or an active or experimental skill, or a proposal, cites no WikiEntry, run or Experience.",
-	Reason:  "Agents act on it as something learned, and nothing shows that it was. A link in the body counts, and so does a path or id in backticks.",
+	Summary: "An active WikiEntry cites no run or Experience; or an active or experimental skill, or a proposal, " +
+		"cites no WikiEntry, run or Experience.",
+	Reason: "Agents act on it as something learned, and nothing shows that it was. " +
+		"A link in the body counts, and so does a path or id in backticks.",
 	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		field := bundle.FieldOfType(bundle.CitingTypes(), r.Type)
 		wanted := "WikiEntry, run or Experience"
@@ -62,7 +67,11 @@ var _ = register(lint.Rule{
 			wanted = "run or Experience"
 		}
 		if len(sources) == 0 && !external {
-			p.Report(lint.Finding{Place: lint.At(r, field), Message: fmt.Sprintf("%s %s cites no %s", r.Type, quote(r.ID), wanted), Help: "list what it rests on in `" + field.Name() + "`, or cite that in the body"})
+			p.Report(lint.Finding{
+				Place:   lint.At(r, field),
+				Message: fmt.Sprintf("%s %s cites no %s", r.Type, quote(r.ID), wanted),
+				Help:    "list what it rests on in `" + field.Name() + "`, or cite that in the body",
+			})
 		}
 	}),
 })
@@ -80,8 +89,9 @@ var completeCitation = sync.OnceValue(func() *regexp.Regexp {
 
 var _ = register(lint.Rule{
 	ID: "lineage/broken-citation", Severity: lint.Warning, Hides: hidesUngrounded,
-	Summary: "The body of a WikiEntry or skill cites, in backticks, a complete id or path of a run, Handoff or Experience that does not exist.",
-	Reason:  "This is how real wikis cite their evidence, and a made-up citation looks just like a true one.",
+	Summary: "The body of a WikiEntry or skill cites, in backticks, a complete id or path of a run, Handoff or " +
+		"Experience that does not exist.",
+	Reason: "This is how real wikis cite their evidence, and a made-up citation looks just like a true one.",
 	OnWisk: onCiting(func(p *lint.BundlePass, r *bundle.Record) {
 		for fact := range r.Each(bundle.FactCitedCode) {
 			if r.Type == bundle.SkillProposal || !strings.Contains(fact.Text, "s/") {
@@ -94,10 +104,17 @@ var _ = register(lint.Rule{
 			if _, excluded := p.FollowLink(r.Path, fact.Text, true); excluded || fact.Item >= len(spans) {
 				continue
 			}
-			finding := lint.Finding{Place: lint.AtKey(r, "citation"), Value: fact.Text, Message: "the cited " + quote(fact.Text) + " does not exist", Help: "correct the citation, or remove the claim that rests on it"}
+			finding := lint.Finding{
+				Place:   lint.AtKey(r, "citation"),
+				Value:   fact.Text,
+				Message: "the cited " + quote(fact.Text) + " does not exist",
+				Help:    "correct the citation, or remove the claim that rests on it",
+			}
 			finding.Span = &spans[fact.Item].Span
 			id := source.Base(source.Parent(fact.Text)) + "/" + strings.TrimSuffix(source.Base(fact.Text), ".md")
-			finding.Suggest = func() string { return nearestIDHelp(p.Bundle, id, []string{bundle.LoopRun, bundle.Handoff}) }
+			finding.Suggest = func() string {
+				return nearestIDHelp(p.Bundle, id, []string{bundle.LoopRun, bundle.Handoff})
+			}
 			p.Report(finding)
 		}
 	}),
@@ -120,12 +137,18 @@ var _ = register(lint.Rule{
 			if !cited.StatusIn("draft", "deprecated", "scaffold", "in_progress") {
 				return
 			}
-			related = append(related, lint.Related{Place: lint.At(cited, bundle.FieldStatus), Message: "this source is " + cited.Status()})
+			related = append(related, lint.Related{
+				Place:   lint.At(cited, bundle.FieldStatus),
+				Message: "this source is " + cited.Status(),
+			})
 		}
 		if related != nil && !external {
 			p.Report(lint.Finding{
-				Place: lint.At(r, bundle.FieldStatus), Related: related, Help: "cite a closed run or an active entry, or take it out of use",
-				Message: fmt.Sprintf("%s is active, but rests only on unsettled sources, such as %s", quote(r.ID), quote(sources[0].ID)),
+				Place:   lint.At(r, bundle.FieldStatus),
+				Related: related,
+				Help:    "cite a closed run or an active entry, or take it out of use",
+				Message: fmt.Sprintf("%s is active, but rests only on unsettled sources, such as %s",
+					quote(r.ID), quote(sources[0].ID)),
 			})
 		}
 	}),
@@ -139,7 +162,12 @@ var _ = register(lint.Rule{
 		for _, r := range p.OfType(bundle.Experience) {
 			skill := r.Text(fieldSkillUsed)
 			if skill != "" && !r.Has(fieldSkillVersion) && !r.Faulty(fieldSkillVersion) {
-				p.Report(lint.Finding{Place: lint.At(r, fieldSkillUsed), Value: skill, Message: "the Experience used " + quote(skill) + ", and does not say which version", Help: "add `skill_version`"})
+				p.Report(lint.Finding{
+					Place:   lint.At(r, fieldSkillUsed),
+					Value:   skill,
+					Message: "the Experience used " + quote(skill) + ", and does not say which version",
+					Help:    "add `skill_version`",
+				})
 			}
 		}
 	},
@@ -147,8 +175,9 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "lineage/decision", Severity: lint.Warning, Hides: hidesUngrounded,
-	Summary: "A proposal's status contradicts its latest evaluation, or an active skill is the candidate of a proposal that is not accepted.",
-	Reason:  "The record of why a skill is in use no longer says what happened.",
+	Summary: "A proposal's status contradicts its latest evaluation, or an active skill is the candidate of a " +
+		"proposal that is not accepted.",
+	Reason: "The record of why a skill is in use no longer says what happened.",
 	OnWisk: func(p *lint.BundlePass) {
 		latest, latestTime := map[*bundle.Record]*bundle.Record{}, map[*bundle.Record]time.Time{}
 		for _, evaluation := range p.OfType(bundle.SkillEvaluation) {
@@ -162,9 +191,14 @@ var _ = register(lint.Rule{
 			status := proposal.Status()
 			if evaluation := latest[proposal]; evaluation != nil && contradicts(evaluation, status) {
 				p.Report(lint.Finding{
-					Place: lint.At(proposal, bundle.FieldStatus), Value: status, Help: "record the evaluation that the decision rests on, or correct the status",
-					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s", status, evaluation.Text(fieldDecision)),
-					Related: []lint.Related{{Place: lint.At(evaluation, fieldDecision), Message: "the latest evaluation"}},
+					Place: lint.At(proposal, bundle.FieldStatus),
+					Value: status,
+					Help:  "record the evaluation that the decision rests on, or correct the status",
+					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s",
+						status, evaluation.Text(fieldDecision)),
+					Related: []lint.Related{
+						{Place: lint.At(evaluation, fieldDecision), Message: "the latest evaluation"},
+					},
 				})
 			}
 			skill := p.Follow(proposal, bundle.FieldCandidateSkill)
@@ -174,13 +208,16 @@ var _ = register(lint.Rule{
 			if !proposal.StatusIn("draft", "evaluating", "rejected") {
 				continue
 			}
-			// A proposal for a later version of a skill, or one that an accepted one has replaced, says nothing against it.
+			// A proposal for a later version of a skill, or one that an accepted one has replaced, says nothing against
+			// it.
 			version := proposal.Text(fieldCandidateVersion)
 			isOfThisVersion := version == skill.Text(bundle.FieldVersion)
 			isOfNewSkill := version == "" && skill != p.Follow(proposal, bundle.FieldTargetSkill)
 			if !accepted[skill] && (isOfThisVersion || isOfNewSkill) {
 				p.Report(lint.Finding{
-					Place: lint.At(skill, bundle.FieldStatus), Value: proposal.ID, Help: "accept the proposal, or set the skill back to experimental",
+					Place:   lint.At(skill, bundle.FieldStatus),
+					Value:   proposal.ID,
+					Help:    "accept the proposal, or set the skill back to experimental",
 					Message: fmt.Sprintf("the skill is active, but its proposal %s is %s", quote(proposal.ID), status),
 					Related: []lint.Related{{Place: lint.At(proposal, bundle.FieldStatus), Message: "the proposal"}},
 				})

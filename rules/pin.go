@@ -13,15 +13,23 @@ import (
 // restorePin is the help of the pin rules. None has a fix: a recomputed digest would erase the evidence.
 const restorePin = "restore the pin as Wisk wrote it (`git log -p` on this file shows it); do not recompute it"
 
+// pinCheck returns the field at fault and a message; "" if it finds nothing.
+type pinCheck func(run *bundle.Run, pin bundle.Pin) (field bundle.Field, message string)
+
 // onUnsoundPins runs a check on each run whose pin is there and does not hold together.
-func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (field bundle.Field, message string)) func(*lint.BundlePass) {
+func onUnsoundPins(check pinCheck) func(*lint.BundlePass) {
 	return onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if !run.Pin.Present || run.Pin.Sound {
 			return
 		}
 		if field, message := check(run, run.Pin); message != "" {
 			// The snapshot is part of the value, so that more tampering with a faulty pin is a new finding.
-			p.Report(lint.Finding{Place: lint.At(run.Record, field), Value: run.Text(field) + run.Text(bundle.FieldPinSnapshot), Message: message, Help: restorePin})
+			p.Report(lint.Finding{
+				Place:   lint.At(run.Record, field),
+				Value:   run.Text(field) + run.Text(bundle.FieldPinSnapshot),
+				Message: message,
+				Help:    restorePin,
+			})
 		}
 	})
 }
@@ -29,7 +37,8 @@ func onUnsoundPins(check func(run *bundle.Run, pin bundle.Pin) (field bundle.Fie
 var _ = register(lint.Rule{
 	ID: "pin/incomplete", Severity: lint.Error, Guarded: true, Hides: []string{"pin/*"},
 	Summary: "A run has some, but not all, of `run_spec_version`, `run_spec_digest` and `run_spec_snapshot`.",
-	Reason:  "Wisk writes all three at once. Without the snapshot it treats the run as unpinned, and holds it to whatever the RunSpec says today.",
+	Reason: "Wisk writes all three at once. " +
+		"Without the snapshot it treats the run as unpinned, and holds it to whatever the RunSpec says today.",
 	OnWisk: onUnsoundPins(func(run *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		absent := slices.DeleteFunc(slices.Clone(pinFields), func(field bundle.Field) bool {
 			switch {
@@ -50,14 +59,18 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "pin/digest", Severity: lint.Error, Guarded: true, Hides: []string{"pin/snapshot", "pin/version", "pin/identity"},
-	Summary: "`run_spec_digest` is not the SHA-256 of the stored snapshot.",
-	Reason:  "The contract that the run is held to was edited after Wisk pinned it.",
+	ID:       "pin/digest",
+	Severity: lint.Error,
+	Guarded:  true,
+	Hides:    []string{"pin/snapshot", "pin/version", "pin/identity"},
+	Summary:  "`run_spec_digest` is not the SHA-256 of the stored snapshot.",
+	Reason:   "The contract that the run is held to was edited after Wisk pinned it.",
 	OnWisk: onUnsoundPins(func(_ *bundle.Run, pin bundle.Pin) (bundle.Field, string) {
 		if pin.Spec == nil || pin.Digest == "" || pin.Digest == pin.Spec.Digest {
 			return bundle.Field{}, ""
 		}
-		return bundle.FieldPinDigest, fmt.Sprintf("the snapshot hashes to %s, but the run says %s", pin.Spec.Digest, quote(pin.Digest))
+		return bundle.FieldPinDigest, fmt.Sprintf("the snapshot hashes to %s, but the run says %s",
+			pin.Spec.Digest, quote(pin.Digest))
 	}),
 })
 
@@ -84,7 +97,8 @@ var _ = register(lint.Rule{
 		if pin.Spec == nil || pin.Spec.Fault != "" || pin.Version == pin.Spec.Version {
 			return bundle.Field{}, ""
 		}
-		return bundle.FieldPinVersion, fmt.Sprintf("the run says version %s, but its snapshot is of version %s", quote(pin.Version), quote(pin.Spec.Version))
+		return bundle.FieldPinVersion, fmt.Sprintf("the run says version %s, but its snapshot is of version %s",
+			quote(pin.Version), quote(pin.Spec.Version))
 	}),
 })
 
@@ -96,7 +110,8 @@ var _ = register(lint.Rule{
 		if pin.Spec == nil || pin.Spec.IsOf(run.Record) {
 			return bundle.Field{}, ""
 		}
-		return bundle.FieldRunSpec, fmt.Sprintf("the run names %s, but its snapshot is of %s", quote(run.Text(bundle.FieldRunSpec)), quote(pin.Spec.ID))
+		return bundle.FieldRunSpec, fmt.Sprintf("the run names %s, but its snapshot is of %s",
+			quote(run.Text(bundle.FieldRunSpec)), quote(pin.Spec.ID))
 	}),
 })
 
@@ -128,9 +143,12 @@ func eachPinnedSpec(b *bundle.Bundle, visit func(spec *bundle.Record, pin *bundl
 
 var _ = register(lint.Rule{
 	ID: "pin/drift", Severity: lint.Error, Guarded: true,
-	Summary: "The snapshot asks for less than the RunSpec of that id and version, or its version is above the tracked RunSpec's.",
-	Reason: "Either the pin was forged along with its digest, which `wisk check` cannot see, or the RunSpec was tightened without a new version. " +
-		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have moved on.",
+	Summary: "The snapshot asks for less than the RunSpec of that id and version, or its version is above the " +
+		"tracked RunSpec's.",
+	Reason: "Either the pin was forged along with its digest, which `wisk check` cannot see, or the RunSpec was " +
+		"tightened without a new version. " +
+		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have " +
+		"moved on.",
 	OnWisk: func(p *lint.BundlePass) {
 		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
 			always := drift(p.Bundle, spec, pin, false)
@@ -145,12 +163,18 @@ var _ = register(lint.Rule{
 					continue
 				}
 				finding := lint.Finding{
-					Place: lint.At(run.Record, bundle.FieldPinSnapshot), Value: pin.Digest + difference.Code, Topic: specTopic(spec),
-					Message: fmt.Sprintf("the pin of %s %s %s", quote(spec.ID), lint.Shorten(pin.Version), difference.Text), Help: restorePin,
+					Place: lint.At(run.Record, bundle.FieldPinSnapshot),
+					Value: pin.Digest + difference.Code,
+					Topic: specTopic(spec),
+					Message: fmt.Sprintf("the pin of %s %s %s",
+						quote(spec.ID), lint.Shorten(pin.Version), difference.Text),
+					Help: restorePin,
 				}
 				if spec.Origin == bundle.Tracked {
 					finding.Help = "if the RunSpec was tightened, raise its version; otherwise " + restorePin
-					finding.Related = []lint.Related{{Place: lint.At(spec, bundle.FieldVersion), Message: "the RunSpec"}}
+					finding.Related = []lint.Related{
+						{Place: lint.At(spec, bundle.FieldVersion), Message: "the RunSpec"},
+					}
 				}
 				p.Report(finding)
 			}

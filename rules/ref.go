@@ -113,13 +113,16 @@ func mayBeNewlyManaged(b *bundle.Bundle, ref bundle.Reference) bool {
 // unresolvedFinding words the complaint about a reference that leads to no record of the right type.
 func unresolvedFinding(b *bundle.Bundle, ref *faultyRef) lint.Finding {
 	wanted := lint.Choices(ref.To)
-	finding := ref.finding(fmt.Sprintf("%s names %s, but no %s has that id", ref.Key, quote(ref.Text), wanted), "correct the id, or restore the record")
+	message := fmt.Sprintf("%s names %s, but no %s has that id", ref.Key, quote(ref.Text), wanted)
+	finding := ref.finding(message, "correct the id, or restore the record")
 	finding.Topic = lint.Topic{Path: b.Root, Name: wanted + " " + ref.Text}
 	if other, _ := b.Find(ref.From, ref.Text); other != nil && !slices.Contains(ref.To, other.Type) {
-		finding.Message = fmt.Sprintf("%s names %s, whose type is %s, not %s", ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted)
+		finding.Message = fmt.Sprintf("%s names %s, whose type is %s, not %s",
+			ref.Key, quote(ref.Text), lint.Shorten(other.Type), wanted)
 		finding.Help = "give the id of a " + wanted
 	} else if other != nil {
-		finding.Message = fmt.Sprintf("%s is %s, and Wisk follows no link or relative path there", ref.Key, quote(ref.Text))
+		finding.Message = fmt.Sprintf("%s is %s, and Wisk follows no link or relative path there",
+			ref.Key, quote(ref.Text))
 		finding.Help = "write the id, " + quote(other.ID)
 	} else {
 		finding.Suggest = func() string {
@@ -165,7 +168,9 @@ var _ = register(lint.Rule{
 	OnWisk: func(p *lint.BundlePass) {
 		for later, first := range p.Duplicates() {
 			p.Report(lint.Finding{
-				Place: lint.AtKey(later, "id"), Message: fmt.Sprintf("another %s has the id %s", lint.Shorten(later.Type), quote(later.ID)), Help: "give one of them another id, or delete the copy",
+				Place:   lint.AtKey(later, "id"),
+				Message: fmt.Sprintf("another %s has the id %s", lint.Shorten(later.Type), quote(later.ID)),
+				Help:    "give one of them another id, or delete the copy",
 				Related: []lint.Related{{Place: lint.AtKey(first, "id"), Message: "the one that Wisk uses"}},
 			})
 		}
@@ -175,7 +180,8 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "ref/unresolved", Severity: lint.Error, Folds: true, MarksField: true,
 	Summary: "A reference names no record, or one of the wrong type.",
-	Reason:  "Wisk stores most references unchecked, and stops with an error at the others. A missing record is reported once, with its other referrers as related places.",
+	Reason: "Wisk stores most references unchecked, and stops with an error at the others. " +
+		"A missing record is reported once, with its other referrers as related places.",
 	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) { p.Report(unresolvedFinding(p.Bundle, ref)) }, faultUnresolved)
 	},
@@ -183,13 +189,16 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "ref/unknown-managed", Severity: lint.Warning, Folds: true, MarksField: true,
-	Summary: "A pinned run or a Handoff names a RunSpec, a version of one, or a SessionType that is neither tracked nor in the catalogue of managed records.",
-	Reason:  "A clone lacks the files that `wisk init` installs, and a newer Wisk may have added this one. With those files installed, an unknown id is `ref/unresolved`.",
+	Summary: "A pinned run or a Handoff names a RunSpec, a version of one, or a SessionType that is neither tracked " +
+		"nor in the catalogue of managed records.",
+	Reason: "A clone lacks the files that `wisk init` installs, and a newer Wisk may have added this one. " +
+		"With those files installed, an unknown id is `ref/unresolved`.",
 	OnWisk: func(p *lint.BundlePass) {
 		const help = "if a newer Wisk installs it, run `wisk init` or upgrade wisk-lint; otherwise correct it"
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
 			finding := unresolvedFinding(p.Bundle, ref)
-			finding.Message = fmt.Sprintf("%s names %s, which is neither tracked nor a managed %s of a known Wisk", ref.Key, quote(ref.Text), ref.To[0])
+			finding.Message = fmt.Sprintf("%s names %s, which is neither tracked nor a managed %s of a known Wisk",
+				ref.Key, quote(ref.Text), ref.To[0])
 			finding.Help = help
 			p.Report(finding)
 		}, faultUnknownManaged)
@@ -200,8 +209,12 @@ var _ = register(lint.Rule{
 			}
 			for _, run := range runs {
 				p.Report(lint.Finding{
-					Place: lint.At(run.Record, bundle.FieldPinVersion), Value: pin.Version, Topic: lint.Topic{Path: p.Root, Name: spec.ID + " " + pin.Version}, Help: help,
-					Message: fmt.Sprintf("no known Wisk has version %s of %s, so this pin cannot be compared with it", quote(pin.Version), quote(spec.ID)),
+					Place: lint.At(run.Record, bundle.FieldPinVersion),
+					Value: pin.Version,
+					Topic: lint.Topic{Path: p.Root, Name: spec.ID + " " + pin.Version},
+					Help:  help,
+					Message: fmt.Sprintf("no known Wisk has version %s of %s, so this pin cannot be compared with it",
+						quote(pin.Version), quote(spec.ID)),
 				})
 			}
 		})
@@ -210,12 +223,14 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "ref/not-canonical", Severity: lint.Error, MarksField: true,
-	Summary: "`run`, or a Handoff's `created_by_run`, `goals` or `target_session_type`, gives a path, a link or a bare slug in place of the id.",
-	Reason:  "Wisk matches these fields by exact id, so it does not see that the records belong together.",
-	Fix:     "Writes the id.",
+	Summary: "`run`, or a Handoff's `created_by_run`, `goals` or `target_session_type`, gives a path, a link or a " +
+		"bare slug in place of the id.",
+	Reason: "Wisk matches these fields by exact id, so it does not see that the records belong together.",
+	Fix:    "Writes the id.",
 	OnWisk: func(p *lint.BundlePass) {
 		eachFaulty(p.Bundle, func(ref *faultyRef) {
-			finding := ref.finding(fmt.Sprintf("%s is %s, but Wisk matches it only by exact id", ref.Key, quote(ref.Text)), "write "+quote(ref.Target.ID))
+			message := fmt.Sprintf("%s is %s, but Wisk matches it only by exact id", ref.Key, quote(ref.Text))
+			finding := ref.finding(message, "write "+quote(ref.Target.ID))
 			finding.Fix = ref.replaceWith(ref.Target.ID)
 			p.Report(finding)
 		}, faultNotCanonical)
@@ -232,16 +247,20 @@ var _ = register(lint.Rule{
 			var finding lint.Finding
 			switch ref.fault {
 			case faultSlug:
-				finding = ref.finding(fmt.Sprintf("%s gives only the slug %s", ref.Key, quote(ref.Text)), "write the full id, "+quote(ref.Target.ID))
+				message := fmt.Sprintf("%s gives only the slug %s", ref.Key, quote(ref.Text))
+				finding = ref.finding(message, "write the full id, "+quote(ref.Target.ID))
 				finding.Fix = ref.replaceWith(ref.Target.ID)
 			case faultJoined:
-				finding = ref.finding(fmt.Sprintf("%s joins %s with commas in one item: %s", ref.Key, lint.Count(len(ref.meant), "id"), quote(ref.Text)), "give each id its own item")
+				count := lint.Count(len(ref.meant), "id")
+				message := fmt.Sprintf("%s joins %s with commas in one item: %s", ref.Key, count, quote(ref.Text))
+				finding = ref.finding(message, "give each id its own item")
 				finding.Fix = ref.split
 				if !ref.From.Definition.Properties[ref.Key].IsList() {
 					finding.Help = "this field takes one id; keep the one that matters"
 				}
 			default:
-				finding = ref.finding("evidence is prose, not the id of a RunEvidence: "+quote(ref.Text), "record it as a RunEvidence, and give that id here")
+				message := "evidence is prose, not the id of a RunEvidence: " + quote(ref.Text)
+				finding = ref.finding(message, "record it as a RunEvidence, and give that id here")
 			}
 			p.Report(finding)
 		}, faultSlug, faultJoined, faultProse)

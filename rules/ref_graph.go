@@ -14,7 +14,8 @@ import (
 var _ = register(lint.Rule{
 	ID: "ref/cross-run", Severity: lint.Error, MarksField: true,
 	Summary: "A component cites a goal, evidence or check of another run.",
-	Reason:  "A run would then take credit for what it did not do. The goals of a Handoff that the run resumed or continued are its own to cite.",
+	Reason: "A run would then take credit for what it did not do. " +
+		"The goals of a Handoff that the run resumed or continued are its own to cite.",
 	OnWisk: func(p *lint.BundlePass) {
 		for _, ref := range p.CrossRun() {
 			run, other := p.RunOf(ref.From), p.RunOf(ref.Target)
@@ -26,9 +27,13 @@ var _ = register(lint.Rule{
 			}
 			p.Report(lint.Finding{
 				Place: lint.AtFact(ref.From, ref.Fact), Value: ref.Text,
-				Message: fmt.Sprintf("%s names the %s %s of another run, %s", ref.Key, ref.Target.Type, quote(ref.Target.Name()), quote(other.ID)),
-				Help:    "cite a record of this run; an earlier goal is taken over by resuming the Handoff that lists it",
-				Related: []lint.Related{{Place: lint.At(ref.Target, bundle.FieldRun), Message: "it belongs to that run"}},
+				Message: fmt.Sprintf("%s names the %s %s of another run, %s",
+					ref.Key, ref.Target.Type, quote(ref.Target.Name()), quote(other.ID)),
+				Help: "cite a record of this run; an earlier goal is taken over by resuming the Handoff that " +
+					"lists it",
+				Related: []lint.Related{
+					{Place: lint.At(ref.Target, bundle.FieldRun), Message: "it belongs to that run"},
+				},
 			})
 		}
 	},
@@ -55,8 +60,9 @@ func tookOver(b *bundle.Bundle, run, from *bundle.Run, goal *bundle.Record) bool
 var _ = register(lint.Rule{
 	ID: "ref/run-list", Severity: lint.Warning, MarksField: true,
 	Summary: "A run that Wisk 0.3 closed does not list one of its components.",
-	Reason:  "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
-	Fix:     "Adds the id to the list.",
+	Reason: "Wisk 0.3 adds each component to the run as it writes it, so an unlisted one was added by hand or lost " +
+		"in a merge. Runs with `finished_at` are left alone: 0.4 does not keep the lists.",
+	Fix: "Adds the id to the list.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		hasList := func(listed bundle.TypeField) bool { return run.Has(listed.Field) }
 		if run.WasClosedSince04() || !slices.ContainsFunc(bundle.ListedTypes(), hasList) {
@@ -126,7 +132,8 @@ func reportUnlisted(p *lint.BundlePass, run *bundle.Run, listed bundle.TypeField
 	for _, part := range parts {
 		p.Report(lint.Finding{
 			Place: lint.At(run.Record, listed.Field), Value: part.ID, Topic: lint.Topic{Path: part.Path}, Fix: addAll,
-			Message: fmt.Sprintf("%s omits the run's %s %s", key, part.Type, quote(part.Name())), Help: "add " + quote(part.ID),
+			Message: fmt.Sprintf("%s omits the run's %s %s", key, part.Type, quote(part.Name())),
+			Help:    "add " + quote(part.ID),
 			Related: []lint.Related{{Place: lint.At(part, bundle.FieldRun), Message: "it names this run"}},
 		})
 	}
@@ -169,5 +176,10 @@ func reportCycle(p *lint.BundlePass, cycle []*bundle.Record) {
 	}
 	field := bundle.FieldOfType(bundle.InheritingTypes(), cycle[first].Type)
 	route := strings.Join(ids, " -> ")
-	p.Report(lint.Finding{Place: lint.At(cycle[first], field), Value: route, Message: field.Name() + " loops: " + lint.Shorten(route), Help: "remove one of these links"})
+	p.Report(lint.Finding{
+		Place:   lint.At(cycle[first], field),
+		Value:   route,
+		Message: field.Name() + " loops: " + lint.Shorten(route),
+		Help:    "remove one of these links",
+	})
 }

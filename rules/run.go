@@ -32,13 +32,17 @@ func closedHere(run *bundle.Run) []lint.Related {
 var _ = register(lint.Rule{
 	ID: "run/requirement", Severity: lint.Error, Hides: []string{"goal/none"},
 	Summary: "A closed run has no reading, goal, evidence or check of a kind that its contract requires.",
-	Reason:  "Wisk does not close such a run, so a record was lost or the run was closed by hand. The contract is the pin; for an unpinned run, its RunSpec's own frontmatter.",
+	Reason: "Wisk does not close such a run, so a record was lost or the run was closed by hand. " +
+		"The contract is the pin; for an unpinned run, its RunSpec's own frontmatter.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, missing := range run.Missing(p.Contract(run)) {
 			p.Report(lint.Finding{
-				Place: lint.At(run.Record, bundle.FieldStatus), Value: missing.Type + missing.Kind, Topic: lint.Topic{Path: run.Path, Name: missing.Type},
-				Message: fmt.Sprintf("the run is closed without a %s, which %s requires", describeRequirement(missing), quote(run.Text(bundle.FieldRunSpec))),
-				Help:    "restore that record; if the work was not done, the run is not closed",
+				Place: lint.At(run.Record, bundle.FieldStatus),
+				Value: missing.Type + missing.Kind,
+				Topic: lint.Topic{Path: run.Path, Name: missing.Type},
+				Message: fmt.Sprintf("the run is closed without a %s, which %s requires",
+					describeRequirement(missing), quote(run.Text(bundle.FieldRunSpec))),
+				Help: "restore that record; if the work was not done, the run is not closed",
 			})
 		}
 	}),
@@ -47,7 +51,8 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "run/check-failed", Severity: lint.Error,
 	Summary: "In a run that Wisk 0.4 closed, the standing check of a required kind did not pass.",
-	Reason:  "From 0.4 a run closes only on passing checks. The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
+	Reason: "From 0.4 a run closes only on passing checks. " +
+		"The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if !run.WasClosedSince04() {
 			return
@@ -55,8 +60,9 @@ var _ = register(lint.Rule{
 		for _, check := range run.FailedChecks(p.Contract(run)) {
 			p.Report(lint.Finding{
 				Place: lint.At(check, bundle.FieldStatus), Value: check.Status(), Related: closedHere(run),
-				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s", quote(check.Text(bundle.FieldKind)), check.Status()),
-				Help:    "the run has to stay open until a later check of this kind passes",
+				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s",
+					quote(check.Text(bundle.FieldKind)), check.Status()),
+				Help: "the run has to stay open until a later check of this kind passes",
 			})
 		}
 	}),
@@ -79,9 +85,13 @@ var _ = register(lint.Rule{
 			mayHavePassed := func(check *bundle.Record) bool { return !bundle.Failed(check) }
 			if !slices.ContainsFunc(run.Checks(kind), mayHavePassed) {
 				p.Report(lint.Finding{
-					Place: lint.At(outcome, bundle.FieldWorkStatus), Value: kind, Message: "the work is reported complete, but no " + quote(kind) + " check passed",
+					Place:   lint.At(outcome, bundle.FieldWorkStatus),
+					Value:   kind,
+					Message: "the work is reported complete, but no " + quote(kind) + " check passed",
 					Help:    "report it as partial, with a Handoff, or record a check that passes",
-					Related: []lint.Related{{Place: lint.At(failed, bundle.FieldStatus), Message: "this check did not pass"}},
+					Related: []lint.Related{
+						{Place: lint.At(failed, bundle.FieldStatus), Message: "this check did not pass"},
+					},
 				})
 			}
 		}
@@ -97,16 +107,25 @@ var _ = register(lint.Rule{
 		finding := lint.Finding{Place: lint.At(run.Record, bundle.FieldStatus)}
 		switch {
 		case run.Closed && len(outcomes) == 0 && !run.MayHaveUnreadable(bundle.RunOutcome):
-			finding.Value, finding.Message, finding.Help = "none", "the run is closed, but has no RunOutcome", "restore the outcome, or set the run back to in_progress"
+			finding.Value = "none"
+			finding.Message = "the run is closed, but has no RunOutcome"
+			finding.Help = "restore the outcome, or set the run back to in_progress"
 		case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
-			finding.Value, finding.Message, finding.Help = "several", fmt.Sprintf("the run has %d outcomes", len(outcomes)), "keep the one that closed it"
+			finding.Value = "several"
+			finding.Message = fmt.Sprintf("the run has %d outcomes", len(outcomes))
+			finding.Help = "keep the one that closed it"
 		case run.Open && len(outcomes) > 0:
-			finding.Value, finding.Message, finding.Help = "open", "the run has an outcome, but its status is "+run.Status(), "set the run to closed, or delete the outcome"
+			finding.Value = "open"
+			finding.Message = "the run has an outcome, but its status is " + run.Status()
+			finding.Help = "set the run to closed, or delete the outcome"
 		default:
 			return
 		}
 		for _, outcome := range outcomes {
-			finding.Related = append(finding.Related, lint.Related{Place: lint.AtKey(outcome, "id"), Message: "an outcome of the run"})
+			finding.Related = append(finding.Related, lint.Related{
+				Place:   lint.AtKey(outcome, "id"),
+				Message: "an outcome of the run",
+			})
 		}
 		p.Report(finding)
 	}),
@@ -124,7 +143,9 @@ var _ = register(lint.Rule{
 		if state := outcome.Text(bundle.FieldResultState); state != "" && !contract.Allows(state) {
 			p.Report(lint.Finding{
 				Place: lint.At(outcome, bundle.FieldResultState), Value: state,
-				Message: fmt.Sprintf("%s does not allow the result state %s", quote(run.Text(bundle.FieldRunSpec)), quote(state)), Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
+				Message: fmt.Sprintf("%s does not allow the result state %s",
+					quote(run.Text(bundle.FieldRunSpec)), quote(state)),
+				Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
 			})
 		}
 	}),
@@ -132,8 +153,9 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "run/time-order", Severity: lint.Warning,
-	Summary: "A run finished before it started; or a Handoff was archived, or its continuing run had finished, before it was created.",
-	Reason:  "One of the times, or the run that is named, is wrong.",
+	Summary: "A run finished before it started; or a Handoff was archived, or its continuing run had finished, " +
+		"before it was created.",
+	Reason: "One of the times, or the run that is named, is wrong.",
 	OnWisk: func(p *lint.BundlePass) {
 		report := func(r *bundle.Record, field bundle.Field, what string, earlier, later time.Time) {
 			p.Report(lint.Finding{
@@ -143,19 +165,22 @@ var _ = register(lint.Rule{
 		}
 		for _, run := range p.Runs() {
 			if finished, known := run.Time(bundle.FieldFinishedAt); known && finished.Before(run.Started) {
-				report(run.Record, bundle.FieldFinishedAt, "the run finished at %s, before it started at %s", finished, run.Started)
+				const what = "the run finished at %s, before it started at %s"
+				report(run.Record, bundle.FieldFinishedAt, what, finished, run.Started)
 			}
 		}
 		for _, handoff := range p.OfType(bundle.Handoff) {
 			created, _ := handoff.Time(bundle.FieldCreatedAt)
 			if archived, known := handoff.Time(bundle.FieldArchivedAt); known && archived.Before(created) {
-				report(handoff, bundle.FieldArchivedAt, "the Handoff was archived at %s, before it was created at %s", archived, created)
+				const what = "the Handoff was archived at %s, before it was created at %s"
+				report(handoff, bundle.FieldArchivedAt, what, archived, created)
 				continue
 			}
 			run := p.Follow(handoff, bundle.FieldContinuedByRun)
 			if run != nil && run != p.Follow(handoff, bundle.FieldCreatedByRun) {
 				if finished, known := run.Time(bundle.FieldFinishedAt); known && finished.Before(created) {
-					report(handoff, bundle.FieldContinuedByRun, "this run finished at %s, before the Handoff was created at %s", finished, created)
+					const what = "this run finished at %s, before the Handoff was created at %s"
+					report(handoff, bundle.FieldContinuedByRun, what, finished, created)
 				}
 			}
 		}
@@ -176,8 +201,9 @@ var _ = register(lint.Rule{
 	OnWisk: onRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		if days, long := longAgo(p.Bundle, run.Started); run.Open && long {
 			p.Report(lint.Finding{
-				Place: lint.At(run.Record, bundle.FieldStatus), Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
-				Help: "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
+				Place:   lint.At(run.Record, bundle.FieldStatus),
+				Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
+				Help:    "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
 			})
 		}
 	}),

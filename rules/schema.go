@@ -47,7 +47,8 @@ func renameFix(p *lint.FilePass, field *document.Value, key string) func(*docume
 var _ = register(lint.Rule{
 	ID: "schema/required", Severity: lint.Error, MarksField: true, Hides: []string{"schema/misspelled-field"},
 	Summary: "A field that the record's Wisk type requires is missing or blank.",
-	Reason: "Wisk validates no field when it reads, so the gap surfaces much later. Some fields are required only in a state, such as an archived Handoff's `resolution`. " +
+	Reason: "Wisk validates no field when it reads, so the gap surfaces much later. " +
+		"Some fields are required only in a state, such as an archived Handoff's `resolution`. " +
 		"Inherited fields count as present. `wisk-lint schema TYPE` prints a type's fields.",
 	Fix: "Renames a key that is a near miss of the missing one.",
 	OnFile: func(p *lint.FilePass) {
@@ -56,9 +57,16 @@ var _ = register(lint.Rule{
 			if key == "" {
 				continue
 			}
-			finding := lint.Finding{Place: p.At(key, p.TypeLine()), Topic: lint.Topic{Path: p.Path, Name: key}, Message: fmt.Sprintf("%s has no %s", p.Type, key), Help: "add `" + key + "`"}
+			finding := lint.Finding{
+				Place:   p.At(key, p.TypeLine()),
+				Topic:   lint.Topic{Path: p.Path, Name: key},
+				Message: fmt.Sprintf("%s has no %s", p.Type, key),
+				Help:    "add `" + key + "`",
+			}
 			if blank := p.Front.Get(key); blank != nil {
-				finding.Place, finding.Message, finding.Help = p.At(key, blank.Place()), fmt.Sprintf("%s has a blank %s", p.Type, key), "fill it in"
+				finding.Place = p.At(key, blank.Place())
+				finding.Message = fmt.Sprintf("%s has a blank %s", p.Type, key)
+				finding.Help = "fill it in"
 			}
 			if condition := schema.Condition(p.Definition, violation); condition != "" {
 				finding.Message += ", which it needs " + condition
@@ -67,8 +75,11 @@ var _ = register(lint.Rule{
 				finding.Help += ": " + lint.Choices(choices)
 			}
 			if misspelled := p.Misspellings()[key]; misspelled != nil {
-				finding.Help, finding.Fix = fmt.Sprintf("rename %s to %q", quote(misspelled.Key), key), renameFix(p, misspelled, key)
-				finding.Related = []lint.Related{{Place: p.At(key, misspelled.KeySpan), Message: "probably misspelled here"}}
+				finding.Help = fmt.Sprintf("rename %s to %q", quote(misspelled.Key), key)
+				finding.Fix = renameFix(p, misspelled, key)
+				finding.Related = []lint.Related{
+					{Place: p.At(key, misspelled.KeySpan), Message: "probably misspelled here"},
+				}
 			}
 			p.Report(finding)
 		}
@@ -77,9 +88,11 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "schema/value", Severity: lint.Error, MarksField: true,
-	Summary: "A field has the wrong shape, is outside its choices, or is not a real timestamp, integer, boolean or digest.",
-	Reason:  "Wisk compares values as exact text: `passed` is not `pass`. It reads a lone string in place of a list letter by letter, and crashes on null.",
-	Fix:     "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
+	Summary: "A field has the wrong shape, is outside its choices, or is not a real timestamp, integer, boolean or " +
+		"digest.",
+	Reason: "Wisk compares values as exact text: `passed` is not `pass`. " +
+		"It reads a lone string in place of a list letter by letter, and crashes on null.",
+	Fix: "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
 	OnFile: func(p *lint.FilePass) {
 		for _, violation := range p.Violations {
 			if violation.Missing != "" || violation.Path[0] == bundle.FieldPinSnapshot.Name() {
@@ -88,24 +101,32 @@ var _ = register(lint.Rule{
 			}
 			key, value := violation.Path[0], violation.Value
 			field := p.Definition.Properties[key]
-			finding := lint.Finding{Place: p.At(key, value.Place()), Value: value.Canonical(), Message: violation.Field() + " is " + describe(value)}
+			finding := lint.Finding{
+				Place:   p.At(key, value.Place()),
+				Value:   value.Canonical(),
+				Message: violation.Field() + " is " + describe(value),
+			}
 			switch {
 			case len(violation.Path) > 1:
-				finding.Message, finding.Help = finding.Message+", not text", "write each item as one value, in quotes if it holds `: `"
+				finding.Message += ", not text"
+				finding.Help = "write each item as one value, in quotes if it holds `: `"
 			case field.Enum != nil:
-				finding.Message, finding.Help = finding.Message+", not "+lint.Choices(field.Enum), "use one of these; Wisk compares them exactly"
+				finding.Message += ", not " + lint.Choices(field.Enum)
+				finding.Help = "use one of these; Wisk compares them exactly"
 				if meant, obvious := obviousChoice(value.Text, field.Enum); obvious {
 					finding.Help, finding.Fix = fmt.Sprintf("write %q", meant), lint.Edits(value.Replace(meant))
 				}
 			case violation.Keyword == "minItems":
 				finding.Message, finding.Help = key+" is empty", "give it at least one item"
 			case field.IsList():
-				finding.Message, finding.Help = finding.Message+", not a list", "write it as `[a, b]`, or as `[]` for none"
+				finding.Message += ", not a list"
+				finding.Help = "write it as `[a, b]`, or as `[]` for none"
 				if isOneItem(field, value.Text) {
 					finding.Fix = lint.Edits(p.Enlist(value))
 				}
 			default:
-				expected := cmp.Or(field.Description, map[string]string{"string": "text", "object": "a mapping"}[field.Type[0]])
+				shapes := map[string]string{"string": "text", "object": "a mapping"}
+				expected := cmp.Or(field.Description, shapes[field.Type[0]])
 				finding.Message, finding.Help = finding.Message+", not "+expected, "write it as "+expected
 			}
 			p.Report(finding)
@@ -150,8 +171,12 @@ var _ = register(lint.Rule{
 	OnFile: func(p *lint.FilePass) {
 		for key, field := range p.Misspellings() {
 			p.Report(lint.Finding{
-				Place: p.At(key, field.KeySpan), Value: field.Key, Topic: lint.Topic{Path: p.Path, Name: key}, Fix: renameFix(p, field, key),
-				Message: fmt.Sprintf("%s has no field %s, so Wisk ignores it", p.Type, quote(field.Key)), Help: fmt.Sprintf("rename it to %q", key),
+				Place:   p.At(key, field.KeySpan),
+				Value:   field.Key,
+				Topic:   lint.Topic{Path: p.Path, Name: key},
+				Fix:     renameFix(p, field, key),
+				Message: fmt.Sprintf("%s has no field %s, so Wisk ignores it", p.Type, quote(field.Key)),
+				Help:    fmt.Sprintf("rename it to %q", key),
 			})
 		}
 	},
@@ -159,8 +184,9 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "schema/unknown-type", Severity: lint.Error, MarksField: true,
-	Summary: "In a Wisk bundle, `type` is a near miss of a Wisk type; or `specs/` is tracked and has no document for it.",
-	Reason:  "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
+	Summary: "In a Wisk bundle, `type` is a near miss of a Wisk type; or `specs/` is tracked and has no document for " +
+		"it.",
+	Reason: "Wisk matches types exactly, and refuses every write while a type in use has no spec document.",
 	OnFile: func(p *lint.FilePass) {
 		meant, mistyped := p.IntendedType()
 		specsApply := p.Wisk && p.Declared.TracksSpecs || p.Declared.RequiresSpecs && p.Definition == nil

@@ -49,7 +49,8 @@ type index struct {
 	byType    map[string][]*Record
 	// untracked are the records that have no file under check, by path.
 	untracked map[string]*Record
-	// nameless are the records that may have been meant to have another id than their path, by the last word of their file name.
+	// nameless are the records that may have been meant to have another id than their path, by the last word of
+	// their file name.
 	nameless map[string][]*Record
 }
 
@@ -82,8 +83,11 @@ func (b *Bundle) Focus(records []*Record) *Bundle {
 
 func (b *Bundle) buildIndex() *index {
 	x := &index{
-		byID: make(map[string]*Record, len(b.Records)), sharingID: map[string][]*Record{}, byType: map[string][]*Record{},
-		untracked: map[string]*Record{}, nameless: map[string][]*Record{},
+		byID:      make(map[string]*Record, len(b.Records)),
+		sharingID: map[string][]*Record{},
+		byType:    map[string][]*Record{},
+		untracked: map[string]*Record{},
+		nameless:  map[string][]*Record{},
 	}
 	add := func(r *Record) {
 		if x.byID[r.ID] == nil {

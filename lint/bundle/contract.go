@@ -43,7 +43,8 @@ func (c *Contract) Allows(state string) bool {
 	return len(c.Allowed) == 0 || slices.Contains(c.Allowed, state)
 }
 
-// Releases returns the versions of a record that may be in force: itself if it is tracked, else that of each known Wisk release.
+// Releases returns the versions of a record that may be in force: itself if it is tracked, else that of each
+// known Wisk release.
 func (b *Bundle) Releases(r *Record) []*Record {
 	if r == nil || r.Unreadable {
 		return nil
@@ -51,7 +52,8 @@ func (b *Bundle) Releases(r *Record) []*Record {
 	if r.Origin == Tracked {
 		return []*Record{r}
 	}
-	return slices.DeleteFunc(b.WithID(r.ID), func(other *Record) bool { return other.Type != r.Type || other.Unreadable })
+	isNoRelease := func(other *Record) bool { return other.Type != r.Type || other.Unreadable }
+	return slices.DeleteFunc(b.WithID(r.ID), isNoRelease)
 }
 
 // Effective returns a RunSpec's contract with its parents applied, once for each release of a managed parent.

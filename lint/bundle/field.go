@@ -71,7 +71,7 @@ func LookUpField(recordType, name string) (Field, error) {
 	}
 	definition := assets.Type(recordType)
 	if keepOf(definition, name, definition.Properties[name]) == assets.KeepNone {
-		return Field{}, fmt.Errorf("the facts do not keep the field %q of %s; declare it with NewField", name, recordType)
+		return Field{}, fmt.Errorf("the facts do not keep %q of %s; declare it with NewField", name, recordType)
 	}
 	return Field{name}, nil
 }

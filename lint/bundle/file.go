@@ -100,7 +100,9 @@ func (f *File) Misspellings() map[string]*document.Value {
 // HasOtherFields reports whether the file has a field that no Wisk type of its own describes.
 func (f *File) HasOtherFields() bool { return f.Definition == nil || f.hasUnknownKeys }
 
-var okfFields = []string{"title", "description", "resource", "tags", "status", "sources", "generated", "verified", "stale_after"}
+var okfFields = []string{
+	"title", "description", "resource", "tags", "status", "sources", "generated", "verified", "stale_after",
+}
 
 // PathFields returns the values of OKF's path fields that name a path, and not a URL or a scope in prose.
 func PathFields(front *document.Value) []*document.Value {

@@ -38,7 +38,12 @@ func (b *Bundle) buildRuns() *runIndex {
 		return x
 	}
 	x.all = parallel.Map(records, func(r *Record) *Run {
-		run := &Run{Record: r, Closed: r.StatusIn("closed"), Open: r.StatusIn("scaffold", "in_progress"), Pin: b.readPin(r)}
+		run := &Run{
+			Record: r,
+			Closed: r.StatusIn("closed"),
+			Open:   r.StatusIn("scaffold", "in_progress"),
+			Pin:    b.readPin(r),
+		}
 		var known bool
 		if run.Started, known = r.Time(FieldStartedAt); !known {
 			run.Started, _ = r.Time(FieldTimestamp)
@@ -181,7 +186,8 @@ func (r *Run) MayHaveUnreadable(recordType string) bool {
 	return slices.Contains(r.unreadable, recordType) || slices.Contains(r.unreadable, "")
 }
 
-// Sealed reports whether a record has reached the state after which it must not change. A small fault in it, or in its run, does not unseal it.
+// Sealed reports whether a record has reached the state after which it must not change.
+// A small fault in it, or in its run, does not unseal it.
 func (b *Bundle) Sealed(r *Record) bool {
 	if r.IsComponent() {
 		r = b.owner(r)
