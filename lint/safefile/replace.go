@@ -2,6 +2,7 @@ package safefile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,24 @@ import (
 
 // replace writes a temporary file, and puts it in the target's place.
 func replace(target string, data []byte, options Options) error {
+	write := func(to io.Writer) error {
+		_, err := to.Write(data)
+		return err
+	}
+	return throughTemporary(target, write, options, func(temporary string) error {
+		if options.Expect == nil {
+			return os.Rename(temporary, target)
+		}
+		// Writing took long enough for someone to save the file.
+		if !holds(target, *options.Expect) {
+			return ErrChanged
+		}
+		return swap(temporary, target, *options.Expect, string(data))
+	})
+}
+
+// throughTemporary writes a temporary file beside the target, and has install put it in place.
+func throughTemporary(target string, write func(io.Writer) error, options Options, install func(string) error) error {
 	writing.RLock()
 	defer writing.RUnlock()
 
@@ -20,20 +39,13 @@ func replace(target string, data []byte, options Options) error {
 
 	temporary := filepath.Join(folder, temporaryName())
 	defer os.Remove(temporary)
-	if err := writeTemporary(temporary, target, data, options); err != nil {
+	if err := writeTemporary(temporary, target, write, options); err != nil {
 		return err
 	}
-	if options.Expect == nil {
-		return os.Rename(temporary, target)
-	}
-	// Writing took long enough for someone to save the file.
-	if !holds(target, *options.Expect) {
-		return ErrChanged
-	}
-	return swap(temporary, target, *options.Expect, string(data))
+	return install(temporary)
 }
 
-func writeTemporary(temporary, target string, data []byte, options Options) error {
+func writeTemporary(temporary, target string, write func(io.Writer) error, options Options) error {
 	old, err := os.Lstat(target)
 	exists := err == nil
 	mode := fs.FileMode(0o666) // the umask narrows it
@@ -45,7 +57,7 @@ func writeTemporary(temporary, target string, data []byte, options Options) erro
 		return err
 	}
 	defer file.Close()
-	if _, err := file.Write(data); err != nil {
+	if err := write(file); err != nil {
 		return err
 	}
 	if exists {

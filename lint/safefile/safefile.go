@@ -7,6 +7,7 @@ package safefile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -117,4 +118,15 @@ func writeInPlace(path string, data []byte, flag int) error {
 		return err
 	}
 	return file.Close()
+}
+
+// Stream is Write for a disposable file that is too large to be put together in memory first. It replaces only a
+// regular file, and refuses the symlinks below root.
+func Stream(path, root string, write func(io.Writer) error) error {
+	target, err := resolve(path, root)
+	if err != nil {
+		return named("write", path, err)
+	}
+	rename := func(temporary string) error { return os.Rename(temporary, target) }
+	return named("write", path, throughTemporary(target, write, Options{Disposable: true}, rename))
 }

@@ -5,12 +5,14 @@
 package cache
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -99,15 +101,22 @@ func startsWith(path string, prefix []byte) bool {
 	return err == nil && bytes.Equal(start, prefix)
 }
 
-// write replaces a file with what encode gives, which is expected to take about size bytes.
-func (c Cache) write(name, key string, size int, encode func(*encoder)) {
+// write replaces a file with what encode gives.
+func (c Cache) write(name, key string, encode func(*encoder)) {
 	if c.dir == "" || os.MkdirAll(c.dir, 0o777) != nil {
 		return
 	}
-	e := &encoder{data: slices.Grow(c.header(key), size+crc32.Size)}
-	encode(e)
-	data := binary.BigEndian.AppendUint32(e.data, crc32.Checksum(e.data, castagnoli()))
-	_ = safefile.Write(c.path(name), data, safefile.Options{Root: c.dir, Disposable: true})
+	_ = safefile.Stream(c.path(name), c.dir, func(file io.Writer) error {
+		checksum := crc32.New(castagnoli())
+		e := &encoder{bufio.NewWriterSize(io.MultiWriter(file, checksum), 128<<10)}
+		e.WriteString(string(c.header(key)))
+		encode(e)
+		if err := e.Flush(); err != nil {
+			return err
+		}
+		_, err := file.Write(checksum.Sum(nil))
+		return err
+	})
 	c.trim()
 }
 

@@ -1,18 +1,21 @@
 package cache
 
 import (
+	"bufio"
 	"encoding/binary"
 	"unsafe"
 )
 
 // encoder packs numbers and texts. encoding/gob would copy every text when it reads, and a hook reads many.
-type encoder struct{ data []byte }
+type encoder struct{ *bufio.Writer }
 
-func (e *encoder) number(value int64) { e.data = binary.AppendVarint(e.data, value) }
+func (e *encoder) number(value int64) {
+	_, _ = e.Write(binary.AppendVarint(e.AvailableBuffer(), value)) // Flush reports a failure
+}
 
 func (e *encoder) text(value string) {
 	e.number(int64(len(value)))
-	e.data = append(e.data, value...)
+	e.WriteString(value)
 }
 
 // decoder reads what an encoder wrote. Past the end, it gives zeros and empty texts.

@@ -32,13 +32,11 @@ func (c Cache) LoadFacts(context *bundle.Context) []Entry {
 
 // SaveFacts replaces the entries of a bundle.
 func (c Cache) SaveFacts(context *bundle.Context, entries iter.Seq[Entry]) {
-	const numbersOfEntry = 36 // the bytes that a stamp and three lengths take
-	count, size := 0, 0
-	for entry := range entries {
+	count := 0
+	for range entries {
 		count++
-		size += len(entry.Path) + len(entry.Hash) + len(entry.Facts) + numbersOfEntry
 	}
-	c.write("facts of "+context.Root, context.Key(), size, func(e *encoder) {
+	c.write("facts of "+context.Root, context.Key(), func(e *encoder) {
 		e.number(int64(count))
 		for entry := range entries {
 			e.text(entry.Path)

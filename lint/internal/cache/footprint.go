@@ -35,7 +35,7 @@ func (c Cache) LoadFootprints() map[string]Footprint {
 
 // SaveFootprints replaces the footprints of all bundles.
 func (c Cache) SaveFootprints(footprints map[string]Footprint) {
-	c.write(footprintsName, "", 0, func(e *encoder) {
+	c.write(footprintsName, "", func(e *encoder) {
 		e.number(int64(len(footprints)))
 		for _, root := range slices.Sorted(maps.Keys(footprints)) {
 			e.text(root)
