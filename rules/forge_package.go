@@ -75,7 +75,10 @@ var provenanceMaps = lint.Share(func(p *lint.Repository) []provenanceMap {
 	})
 	return slices.DeleteFunc(parallel.Map(paths, func(path string) provenanceMap {
 		file, owner := readJSONFile(p.Files, path), ownerOfMap(p, path, byName)
-		isOurs := forge.HasKeys(file.root, "skill_name", "entries") || file.root == nil && (owner != nil || forge.Mentions(file.text, "skill_name"))
+		isOurs := forge.HasKeys(file.root, "skill_name", "entries")
+		if file.root == nil {
+			isOurs = owner != nil || forge.Mentions(file.text, "skill_name")
+		}
 		if !isOurs {
 			return provenanceMap{}
 		}
@@ -94,7 +97,8 @@ func ownerOfMap(p *lint.Repository, path string, byName func() map[string][]*ski
 		expected = source.Join(key, name)
 	}
 	for _, candidate := range []string{dir, source.Join(forge.ProjectOf(p.Files, path).Skills, expected)} {
-		if s := cmp.Or(sharedSkillScope.Of(p).byDir[candidate], newSkillPackage(p.Files, candidate)); s.metadata() != nil {
+		s := cmp.Or(sharedSkillScope.Of(p).byDir[candidate], newSkillPackage(p.Files, candidate))
+		if s.metadata() != nil {
 			return s
 		}
 	}

@@ -150,7 +150,8 @@ func (r *revision) isMigration(key string, was, now map[string]*document.Value) 
 	if original, isCopy := r.Old.Definition.Traits.CopiedByMigration[key]; isCopy {
 		return was[key].Blank() && same(now[key], was[original])
 	}
-	return !now[key].Blank() && assets.Catalogue().Retargeted[key][was[key].String()] == now[key].Text
+	targets, isRetargeted := assets.Catalogue().Retargeted[key]
+	return isRetargeted && !now[key].Blank() && targets[was[key].String()] == now[key].Text
 }
 
 // followsMove reports whether two values differ only in paths that lead to the same document.

@@ -185,7 +185,8 @@ func (c fieldChecker) sources(field *document.Value) {
 					Text: quote(id.Text) + " is used twice",
 					Code: lint.QuoteCode(id.Text) + " is used twice",
 				}
-				c.complain("sources.id", id, complaint, "give each source its own id, so that a footnote cites one of them")
+				const help = "give each source its own id, so that a footnote cites one of them"
+				c.complain("sources.id", id, complaint, help)
 			}
 			ids[id.Text] = true
 		}
@@ -259,7 +260,12 @@ var _ = register(lint.Rule{
 				continue
 			}
 			if limit, valid := schema.ParseOKFTime(text); valid && !p.Clock.Now().Before(limit) {
-				p.Report(lint.Finding{Place: lint.AtKey(r, "stale_after"), Value: text, Message: "the document has been stale since " + text, Help: "check its content and move stale_after, or deprecate it"})
+				p.Report(lint.Finding{
+					Place:   lint.AtKey(r, "stale_after"),
+					Value:   text,
+					Message: "the document has been stale since " + text,
+					Help:    "check its content and move stale_after, or deprecate it",
+				})
 			}
 		}
 	},

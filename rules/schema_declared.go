@@ -112,10 +112,11 @@ func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {
 		for _, column := range columns {
 			if shape := r.Text(bundle.ColumnShape(column)); shape != "" {
 				p.Report(lint.Finding{
-					Place:   lint.AtKey(r, column),
-					Value:   shape,
-					Message: fmt.Sprintf("%s is %s, but a key takes one value", lint.Shorten(column), document.ShapeOfCode(shape)),
-					Help:    "give it one value, or drop the key from " + p.Declared.KeysFile,
+					Place: lint.AtKey(r, column),
+					Value: shape,
+					Message: fmt.Sprintf("%s is %s, but a key takes one value",
+						lint.Shorten(column), document.ShapeOfCode(shape)),
+					Help: "give it one value, or drop the key from " + p.Declared.KeysFile,
 				})
 			}
 		}
@@ -144,7 +145,10 @@ func quoteAll(texts []string, separator string) string {
 
 func keyFinding(p *lint.BundlePass, r *bundle.Record, key sql.Key, value, message, help string) lint.Finding {
 	return lint.Finding{
-		Place: lint.AtKey(r, key.Columns[0]), Value: strings.Join(key.Columns, ",") + key.Table + value, Message: message, Help: help,
+		Place:   lint.AtKey(r, key.Columns[0]),
+		Value:   strings.Join(key.Columns, ",") + key.Table + value,
+		Message: message,
+		Help:    help,
 		Related: []lint.Related{{Place: lint.AtSpan(p.Declared.KeysFile, "", key.Span), Message: "the key is declared here"}},
 	}
 }
@@ -168,7 +172,8 @@ func checkUniqueKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 			first[value] = r
 		default:
 			finding := keyFinding(p, r, key, value, fmt.Sprintf("another %s has the %s %s", table.Name, columns, lint.Shorten(value)), "give one of them another value")
-			finding.Related = slices.Insert(finding.Related, 0, lint.Related{Place: lint.AtKey(first[value], key.Columns[0]), Message: "the other one"})
+			other := lint.Related{Place: lint.AtKey(first[value], key.Columns[0]), Message: "the other one"}
+			finding.Related = slices.Insert(finding.Related, 0, other)
 			p.Report(finding)
 		}
 	}

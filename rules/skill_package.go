@@ -114,7 +114,11 @@ type skillScope struct {
 }
 
 var sharedSkillScope = lint.Share(func(p *lint.Repository) *skillScope {
-	scope := &skillScope{paths: slices.DeleteFunc(slices.Clone(p.Paths), forge.IsInstalled), covers: map[string]bool{}, byDir: map[string]*skillPackage{}}
+	scope := &skillScope{
+		paths:  slices.DeleteFunc(slices.Clone(p.Paths), forge.IsInstalled),
+		covers: map[string]bool{},
+		byDir:  map[string]*skillPackage{},
+	}
 	for _, path := range scope.paths {
 		scope.covers[path] = true
 		if dir, found := discover.PackageOf(p.Files, path); found && scope.byDir[dir] == nil {

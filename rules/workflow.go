@@ -56,7 +56,8 @@ var _ = register(lint.Rule{
 				Place:       lint.AtSpan(f.Path, fault.Kind, source.Span{Start: start, End: end}),
 				Value:       strings.TrimSpace(pointedAt),
 				FormerValue: actionlintPosition().ReplaceAllString(message, ""),
-				Message:     cutShort(message), Help: cutShort(cmp.Or(help, "correct the workflow; if it is right, list this message under `ignore` in .github/actionlint.yaml")),
+				Message:     cutShort(message),
+				Help:        cutShort(cmp.Or(help, actionlintHelp)),
 			}
 			if label, unknown := strings.CutSuffix(strings.TrimPrefix(message, `label "`), `" is unknown`); unknown {
 				if meant, near := suggest.Nearest(label, []string{"ubuntu-latest", "windows-latest", "macos-latest"}, 2); near {
@@ -69,6 +70,9 @@ var _ = register(lint.Rule{
 		}
 	}),
 })
+
+const actionlintHelp = "correct the workflow; if it is right, " +
+	"list this message under `ignore` in .github/actionlint.yaml"
 
 var actionlintPosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`line:\d+,\s*col(umn)?:\d+`) })
 

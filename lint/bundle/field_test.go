@@ -10,7 +10,7 @@ import (
 
 func TestLookUpFieldRefusesWhatIsNoFact(t *testing.T) {
 	for _, c := range []struct{ recordType, name, want string }{
-		{RunCheck, "knid", `the nearest is "kind"`},
+		{RunCheck, "kinds", `the nearest is "kind"`},
 		{"RunChek", "kind", `the nearest is "RunCheck"`},
 		{RunCheck, "procedure", "do not keep"},
 		{RunCheck, "id", "Record.ID"},

@@ -110,7 +110,13 @@ func (r reader) addTo(s *Status) {
 	}
 	s.OpenRuns = append(s.OpenRuns, parallel.Map(open, func(run *bundle.Run) OpenRun {
 		title := r.Read(run.Path).Front.Get("title").String()
-		return OpenRun{r.item(run.Record, title, run.Started), run.Status(), run.Text(bundle.FieldRunSpec), run.Text(bundle.FieldResumedHandoff), r.needs(run)}
+		return OpenRun{
+			Item:           r.item(run.Record, title, run.Started),
+			Status:         run.Status(),
+			RunSpec:        run.Text(bundle.FieldRunSpec),
+			ResumedHandoff: run.Text(bundle.FieldResumedHandoff),
+			Needs:          r.needs(run),
+		}
 	})...)
 	active := slices.DeleteFunc(slices.Clone(r.OfType(bundle.Handoff)), func(h *bundle.Record) bool { return h.StatusIn("archived") })
 	s.ActiveHandoffs = append(s.ActiveHandoffs, parallel.Map(active, func(h *bundle.Record) Handoff { return r.handoff(h, resumedBy[h]) })...)
@@ -137,7 +143,13 @@ func (r reader) goal(goal *bundle.Record) Goal {
 func (r reader) handoff(record *bundle.Record, resumedBy []string) Handoff {
 	front := r.Read(record.Path).Front
 	created, _ := record.Time(bundle.FieldCreatedAt)
-	h := Handoff{r.item(record, front.Get("title").String(), created), record.Text(bundle.FieldCreatedByRun), front.Get("next_action").String(), []Goal{}, append([]string{}, resumedBy...)}
+	h := Handoff{
+		Item:         r.item(record, front.Get("title").String(), created),
+		CreatedByRun: record.Text(bundle.FieldCreatedByRun),
+		NextAction:   front.Get("next_action").String(),
+		Goals:        []Goal{},
+		ResumedBy:    append([]string{}, resumedBy...),
+	}
 	for fact := range record.Each(bundle.FieldGoals) {
 		if goal := r.Resolve(record, fact).Target; goal != nil && goal.Origin == bundle.Tracked {
 			h.Goals = append(h.Goals, r.goal(goal))
@@ -170,7 +182,8 @@ func (r reader) needs(run *bundle.Run) []Need {
 	}
 	if run.WasStartedSince04() { // only from Wisk 0.4 does a check have to pass
 		for _, check := range run.FailedChecks(contract) {
-			add("check:"+check.Text(bundle.FieldKind), "a passing %q check: the standing one has status %s", check.Text(bundle.FieldKind), check.Status())
+			kind := check.Text(bundle.FieldKind)
+			add("check:"+kind, "a passing %q check: the standing one has status %s", kind, check.Status())
 		}
 	}
 	if run.LacksGoal() {

@@ -82,16 +82,20 @@ func edgesOf(b *bundle.Bundle, r *bundle.Record) (edges []edge) {
 			add(r, ref.Target, partOf)
 		case ref.Is(bundle.FieldResumedHandoff):
 			add(r, ref.Target, tookOver)
-		case ref.Is(bundle.FieldContinuedByRun) && ref.Target != nil && b.Follow(ref.Target, bundle.FieldResumedHandoff) != r:
-			add(ref.Target, r, tookOver)
+		case ref.Is(bundle.FieldContinuedByRun) && ref.Target != nil:
+			if b.Follow(ref.Target, bundle.FieldResumedHandoff) != r {
+				add(ref.Target, r, tookOver)
+			}
 		case ref.Is(bundle.FieldCreatedByRun):
 			add(r, ref.Target, createdBy)
 		case ref.Is(bundle.FieldProposal):
 			add(r, ref.Target, evaluates)
 		case ref.Is(bundle.FieldCandidateSkill):
 			add(ref.Target, r, proposed)
-		case ref.Is(bundle.FieldTargetSkill) && r.StatusIn("accepted") && b.Follow(r, bundle.FieldCandidateSkill) != ref.Target:
-			add(ref.Target, r, proposed)
+		case ref.Is(bundle.FieldTargetSkill) && r.StatusIn("accepted"):
+			if b.Follow(r, bundle.FieldCandidateSkill) != ref.Target {
+				add(ref.Target, r, proposed)
+			}
 		case ref.Key == r.Definition.Traits.UsesSkillIn && r.IsComponent():
 			add(b.Follow(r, bundle.FieldRun), ref.Target, used)
 		case ref.Key == r.Definition.Traits.UsesSkillIn:
