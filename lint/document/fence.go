@@ -2,7 +2,6 @@ package document
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -100,7 +99,7 @@ func (d *Document) conflictProblem() *Problem {
 		case start >= 0 && line == "=======":
 			divided = true
 		case divided && strings.HasPrefix(line, ">>>>>>> "):
-			if start < d.BodyStart || !covered(d.Markdown().CodeBlocks, start) {
+			if start < d.BodyStart || !d.Markdown().InCodeBlock(start) {
 				return &Problem{Span: source.LineAt(d.Text, start), Message: "the file holds merge conflict markers", Help: "keep one side, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines"}
 			}
 			start, divided = -1, false
@@ -108,12 +107,6 @@ func (d *Document) conflictProblem() *Problem {
 		at = next
 	}
 	return nil
-}
-
-// covered reports whether one of the sorted spans holds the offset.
-func covered(spans []source.Span, offset int) bool {
-	at, _ := slices.BinarySearchFunc(spans, offset+1, func(s source.Span, end int) int { return s.End - end })
-	return at < len(spans) && spans[at].Contains(offset)
 }
 
 var looseField = sync.OnceValue(func() *regexp.Regexp {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
@@ -225,9 +226,9 @@ func (p *Plan) addStep(workflow *Workflow, value string, word document.Piece) {
 	rest, startsWithMin := strings.CutPrefix(asciiUpper(value), "MIN")
 	digits, hasColon := strings.CutPrefix(rest, ":")
 	switch rest = strings.TrimSpace(rest); {
-	case startsWithMin && hasColon && isDigits(digits) && workflow.takesMin:
+	case startsWithMin && hasColon && schema.IsDigits(digits) && workflow.takesMin:
 		step.Min = cmp.Or(strings.TrimLeft(digits, "0"), "0")
-	case startsWithMin && hasColon && isDigits(digits):
+	case startsWithMin && hasColon && schema.IsDigits(digits):
 		step.ignoredMin = true
 	case startsWithMin && (rest == "" || rest[0] == ':' || rest[0] == '='):
 		p.refuse("bracket", word, "the threshold "+quote(value)+" is malformed", "write `min:` and a whole number, as in `TS[min:80]`")

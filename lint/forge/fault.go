@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -54,7 +53,7 @@ func (j *judge) want(key string, value *document.Value, text, why string) {
 	switch {
 	case text == "":
 		text = "null"
-	case !isDigits(text):
+	case !schema.IsDigits(text):
 		text = quote(text)
 	}
 	j.add(key, value, why, "it should be "+text)
@@ -105,8 +104,6 @@ func shown(value *document.Value) string {
 		return value.Shape()
 	}
 }
-
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func item(list string, index int, key string) string {
 	return fmt.Sprintf("%s[%d].%s", list, index, key)

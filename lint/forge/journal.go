@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -35,7 +36,8 @@ func Mentions(text string, keys ...string) bool {
 // CheckJournal returns a journal's faults, but not those of its invocation; and its chain, if the steps are sound.
 func CheckJournal(path string, root *document.Value) ([]Fault, *Chain) {
 	j := &judge{help: "only Skill Forge writes a journal: restore it from git, or delete its folder to discard the chain"}
-	if version := root.Get("journal_version"); version != nil && version.Style == document.Plain && isDigits(version.Text) && version.Text != "1" {
+	version := root.Get("journal_version")
+	if version != nil && version.Style == document.Plain && schema.IsDigits(version.Text) && version.Text != "1" {
 		j.add("journal_version", version, "only version 1 is known", "if Skill Forge wrote it, update wisk-lint or exclude the file")
 		return j.faults, nil
 	}

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint/document"
-	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // Page is a SKILL.md or a file of its references folder, with Skill Forge's markup.
@@ -23,10 +22,10 @@ type Page struct {
 func NewPage(path string, doc *document.Document, isGenerated bool) *Page {
 	p := &Page{Path: path, Document: doc, Markers: FindMarkers(doc.Text), Citations: FindCitations(doc.Text)}
 	p.Markers = slices.DeleteFunc(p.Markers, func(m Marker) bool {
-		return (!isGenerated || m.Name == "") && p.inCode(m.Span.Start)
+		return (!isGenerated || m.Name == "") && doc.Markdown().InCode(m.Span.Start)
 	})
 	p.Citations = slices.DeleteFunc(p.Citations, func(c Citation) bool {
-		return c.Fault != nil && covers(doc.Markdown().CodeBlocks, c.Span.Start, func(s source.Span) source.Span { return s })
+		return c.Fault != nil && doc.Markdown().InCodeBlock(c.Span.Start)
 	})
 	p.Blocks = sync.OnceValues(func() ([]Block, []Fault) { return PairMarkers(p.Markers) })
 	return p
@@ -40,17 +39,6 @@ func (p *Page) Unreadable() *document.Problem {
 		return p.Problem
 	}
 	return nil
-}
-
-func (p *Page) inCode(offset int) bool {
-	return covers(p.Markdown().CodeBlocks, offset, func(s source.Span) source.Span { return s }) ||
-		covers(p.Markdown().CodeSpans, offset, func(code document.Piece) source.Span { return code.Span })
-}
-
-// covers reports whether one of some items, sorted by place, holds an offset.
-func covers[T any](items []T, offset int, span func(T) source.Span) bool {
-	at, _ := slices.BinarySearchFunc(items, offset+1, func(item T, end int) int { return span(item).End - end })
-	return at < len(items) && span(items[at]).Contains(offset)
 }
 
 // HasMarkup reports whether a page shows by itself that it comes from Skill Forge.

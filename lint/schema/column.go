@@ -22,9 +22,11 @@ var columnKinds = []columnKind{
 		return slices.Contains(strings.Fields("true false t f yes no y n 1 0"), strings.ToLower(text))
 	}},
 	{"TINYINT SMALLINT INTEGER INT BIGINT HUGEINT INT2 INT4 INT8 LONG", "an integer", func(text string) bool {
-		return isDigits(strings.TrimPrefix(text, "-")) || isDigits(strings.TrimPrefix(text, "+"))
+		return IsDigits(strings.TrimPrefix(text, "-")) || IsDigits(strings.TrimPrefix(text, "+"))
 	}},
-	{"UTINYINT USMALLINT UINTEGER UBIGINT", "an integer that is not negative", func(text string) bool { return isDigits(strings.TrimPrefix(text, "+")) }},
+	{"UTINYINT USMALLINT UINTEGER UBIGINT", "an integer that is not negative", func(text string) bool {
+		return IsDigits(strings.TrimPrefix(text, "+"))
+	}},
 	{"DOUBLE FLOAT REAL DECIMAL NUMERIC FLOAT4 FLOAT8", "a number", func(text string) bool {
 		_, err := strconv.ParseFloat(text, 64)
 		return err == nil
@@ -37,7 +39,8 @@ var columnKinds = []columnKind{
 	{"VARCHAR TEXT STRING CHAR CHARACTER UUID", "text", func(string) bool { return true }},
 }
 
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+// IsDigits reports whether a text is one or more ASCII digits.
+func IsDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 var columnKindByName = sync.OnceValue(func() map[string]columnKind {
 	kinds := map[string]columnKind{}
