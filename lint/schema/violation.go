@@ -62,7 +62,9 @@ func NewCompiler(load func(address *url.URL) (string, error)) *jsonschema.Compil
 
 // MustCompile compiles one of the program's own schemas.
 func MustCompile(text []byte) *jsonschema.Schema {
-	return NewCompiler(func(*url.URL) (string, error) { return string(text), nil }).MustCompile("embedded:///schema.json")
+	compiler := NewCompiler(func(*url.URL) (string, error) { return string(text), nil })
+	compiler.ExtractAnnotations = true // messages quote the titles
+	return compiler.MustCompile("embedded:///schema.json")
 }
 
 // Validate checks data, which is the JSON form of root, and returns its violations in file order.

@@ -4,118 +4,160 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/internal/strict"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
+
+var fileSchema = sync.OnceValue(func() *jsonschema.Schema {
+	return schema.MustCompile(assets.File("config.schema.json"))
+})
 
 // Load reads the config of a side, and returns the defaults if it has none.
 func Load(files *source.Snapshot, rules lint.Rules) (*Config, error) {
 	text, err := files.ReadPath(FileName)
 	if errors.Is(err, source.ErrNotFound) {
-		// Settings that silently do not apply would be worse than an error.
-		for _, misnamed := range []string{".wisk-lint.yml", "wisk-lint.yaml", ".wisk/" + FileName} {
-			if files.Is(misnamed, source.File) {
-				return nil, fmt.Errorf("%s is not read; rename it to %s, at the repository root", misnamed, FileName)
-			}
-		}
-		if files.Is(FileName, source.Opaque) {
-			return nil, fmt.Errorf("%s is a symlink or is ignored by git, so not every checkout would see it; track it as a plain file", FileName)
-		}
-		return &Config{}, nil
-	} else if err != nil {
+		return defaults(files)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", FileName, err)
 	}
+	r := &reader{Reader: strict.Reader{Path: FileName, Text: text}, ruleNames: rules.Patterns()}
 	root, problem := document.ParseYAML(text)
-	r := &reader{Checker: lint.Checker{Path: FileName, Text: text}, patternsOfRules: rules.Patterns()}
 	if problem != nil {
 		r.Fail(problem.Span, "%s; %s", problem.Message, problem.Help)
+		return nil, r.Err
+	}
+	r.Validate(fileSchema(), root)
+	if r.Err != nil {
 		return nil, r.Err
 	}
 	config := r.config(root)
 	return config, r.Err
 }
 
-// reader holds the file to assets/config.schema.json, in words that suit it. A test keeps the two in step.
+// defaults refuses a file that was meant as the config: settings that silently do not apply are worse than an error.
+func defaults(files *source.Snapshot) (*Config, error) {
+	for _, misnamed := range []string{".wisk-lint.yml", "wisk-lint.yaml", ".wisk/" + FileName} {
+		if files.Is(misnamed, source.File) {
+			return nil, fmt.Errorf("%s is not read; rename it to %s, at the repository root", misnamed, FileName)
+		}
+	}
+	if files.Is(FileName, source.Opaque) {
+		return nil, errors.New(FileName + " is a symlink or is ignored by git, so not every checkout would see it; " +
+			"track it as a plain file")
+	}
+	return &Config{}, nil
+}
+
+// reader turns a file that satisfies the schema into a Config. It checks only what a schema cannot say:
+// the names of rules, that paths stay in the repository, and the syntax of patterns.
 type reader struct {
-	lint.Checker
-	patternsOfRules []string
+	strict.Reader
+	// ruleNames are the ids of the rules, and their families.
+	ruleNames []string
 }
 
 func (r *reader) config(root *document.Value) *Config {
 	c := &Config{Text: r.Text, Schemas: map[string]string{}}
-	r.Keys(root, "bundles", "exclude", "rules", "overrides", "schemas")
-	for _, item := range r.List(root.Get("bundles")) {
-		c.Bundles, c.BundlesSpan = append(c.Bundles, r.bundle(&item)), root.Get("bundles").KeySpan
+	for _, item := range items(root.Get("bundles")) {
+		c.Bundles = append(c.Bundles, r.bundle(&item))
+		c.BundlesSpan = root.Get("bundles").KeySpan
 	}
-	c.Exclude, c.excluded = r.patterns(root.Get("exclude"))
+	c.Exclude = settings(root.Get("exclude"))
+	c.excluded = r.patterns(c.Exclude)
 	c.Rules = r.levels(root.Get("rules"))
-	for _, item := range r.List(root.Get("overrides")) {
-		r.Keys(&item, "paths", "rules", "reason")
-		r.Require(&item, "paths", "rules")
-		r.String(r.Require(&item, "reason"))
-		override := Override{Rules: r.levels(item.Get("rules"))}
-		override.Paths, override.patterns = r.patterns(item.Get("paths"))
-		c.Overrides = append(c.Overrides, override)
+	for _, item := range items(root.Get("overrides")) {
+		c.Overrides = append(c.Overrides, r.override(&item))
 	}
-	for _, item := range r.Fields(root.Get("schemas")) {
-		c.Schemas[item.Key], c.SchemasSpan = r.path(&item), root.Get("schemas").KeySpan
+	for _, item := range items(root.Get("schemas")) {
+		c.Schemas[item.Key] = r.path(&item)
 		c.SchemaTypes = append(c.SchemaTypes, Setting{item.Key, item.KeySpan})
+		c.SchemasSpan = root.Get("schemas").KeySpan
 	}
 	return c
 }
 
+// items returns what an optional list or mapping holds.
+func items(value *document.Value) []document.Value {
+	if value == nil {
+		return nil
+	}
+	return value.Items
+}
+
+// settings returns the texts of an optional list.
+func settings(list *document.Value) []Setting {
+	var all []Setting
+	for _, item := range items(list) {
+		all = append(all, Setting{item.Text, item.Span})
+	}
+	return all
+}
+
 func (r *reader) bundle(item *document.Value) Bundle {
-	if item.Kind != document.Map {
+	if item.Kind == document.Text {
 		return Bundle{Path: r.path(item)}
 	}
-	r.Keys(item, "path", "kind", "specs")
-	b := Bundle{Path: r.path(r.Require(item, "path"))}
-	if kind := item.Get("kind"); kind != nil {
-		b.Kind = Kind(r.OneOf(kind.Text, kind.Place(), "kind", []string{string(Wisk), string(OKF)}))
-	}
+	b := Bundle{Path: r.path(item.Get("path")), Kind: Kind(item.Get("kind").String())}
 	if specs := item.Get("specs"); specs != nil {
 		b.Specs = r.path(specs)
 	}
 	return b
 }
 
+func (r *reader) override(item *document.Value) Override {
+	paths := settings(item.Get("paths"))
+	return Override{Paths: paths, Rules: r.levels(item.Get("rules")), patterns: r.patterns(paths)}
+}
+
 func (r *reader) path(value *document.Value) string {
-	path := source.Join(strings.TrimPrefix(strings.ReplaceAll(r.String(value), `\`, "/"), "/"))
+	withSlashes := strings.ReplaceAll(value.Text, `\`, "/")
+	path := source.Join(strings.TrimPrefix(withSlashes, "/"))
 	if source.Escapes(path) {
 		r.Fail(value.Span, "%s leaves the repository", lint.Quote(value.Text))
 	}
 	return path
 }
 
-func (r *reader) patterns(list *document.Value) ([]Setting, source.Patterns) {
-	var settings []Setting
+func (r *reader) patterns(list []Setting) source.Patterns {
 	var lines []string
-	for _, item := range r.List(list) {
-		text := r.String(&item)
-		if !doublestar.ValidatePattern(strings.NewReplacer("{", "", "}", "").Replace(text)) {
-			r.Fail(item.Span, "%s is not a valid pattern", lint.Quote(text))
+	for _, pattern := range list {
+		r.checkPattern(pattern)
+		line := pattern.Text
+		if rest, isRelative := strings.CutPrefix(line, "./"); isRelative {
+			line = "/" + rest
 		}
-		if strings.Contains(text, "{") && strings.Contains(text, ",") {
-			r.Fail(item.Span, "patterns have .gitignore's syntax, which has no {a,b}; list each one")
-		}
-		settings = append(settings, Setting{text, item.Span})
-		if rest, relative := strings.CutPrefix(text, "./"); relative {
-			text = "/" + rest
-		}
-		lines = append(lines, text)
+		lines = append(lines, line)
 	}
-	return settings, source.ParsePatterns("", strings.Join(lines, "\n"))
+	return source.ParsePatterns("", strings.Join(lines, "\n"))
 }
 
-func (r *reader) levels(mapping *document.Value) (levels []Level) {
-	for _, item := range r.Fields(mapping) {
-		r.OneOf(item.Key, item.KeySpan, "rule", r.patternsOfRules)
-		severity, _ := lint.ParseSeverity(r.OneOf(item.Text, item.Place(), "severity", lint.SeverityNames))
-		levels = append(levels, Level{Setting{item.Key, source.Span{Start: item.KeySpan.Start, End: item.Span.End}}, severity})
+func (r *reader) checkPattern(pattern Setting) {
+	withoutBraces := strings.NewReplacer("{", "", "}", "").Replace(pattern.Text)
+	if !doublestar.ValidatePattern(withoutBraces) {
+		r.Fail(pattern.Span, "%s is not a valid pattern", lint.Quote(pattern.Text))
+	}
+	if strings.Contains(pattern.Text, "{") && strings.Contains(pattern.Text, ",") {
+		r.Fail(pattern.Span, "patterns have .gitignore's syntax, which has no {a,b}; list each one")
+	}
+}
+
+func (r *reader) levels(mapping *document.Value) []Level {
+	var levels []Level
+	for _, item := range items(mapping) {
+		name := r.OneOf(item.Key, item.KeySpan, "rule", r.ruleNames)
+		span := source.Span{Start: item.KeySpan.Start, End: item.Span.End}
+		severity, _ := lint.ParseSeverity(item.Text) // the schema allows no other name
+		levels = append(levels, Level{Setting{name, span}, severity})
 	}
 	return levels
 }
