@@ -10,10 +10,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// indexFile is a parsed index, as gitformat-index(5) describes it. go-git's decoder refuses skipHash, split and sparse indexes.
+// indexFile is a parsed index, as gitformat-index(5) describes it.
+// go-git's decoder refuses skipHash, split and sparse indexes, and is slow on large ones.
 type indexFile struct {
 	entries []indexEntry
 	// trees holds the ids of the folders that are unchanged since git last wrote them.
@@ -114,16 +117,9 @@ func (c *cursor) entry(version, hashSize int, previous string) (entry indexEntry
 	const extendedFlag, skipWorktreeFlag, intentToAddFlag, longestCountedPath = 0x4000, 0x4000, 0x2000, 0xFFF
 	start := len(c.rest)
 	c.take(24) // times, device and inode
-	switch c.number(4) >> 12 {
-	case 0o10:
-		entry.Kind = source.File
-	case 0o04:
-		entry.Kind = source.Dir
-	case 0o16:
-		entry.Kind, entry.isSubmodule = source.Opaque, true
-	default:
-		entry.Kind = source.Opaque
-	}
+	mode := filemode.FileMode(c.number(4))
+	entry.Kind = kindOf(mode)
+	entry.isSubmodule = mode == filemode.Submodule
 	c.take(12) // owner and size
 	entry.Hash = c.take(hashSize)
 	flags := c.number(2)

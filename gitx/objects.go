@@ -29,9 +29,17 @@ func (id ID) String() string { return hex.EncodeToString([]byte(id)) }
 // Short returns the abbreviated id.
 func (id ID) Short() string { return id.String()[:min(12, 2*len(id))] }
 
-func (r *Repository) parseID(text string) (ID, bool) {
+// parseID reads the hex form of an id of size bytes.
+func parseID(text string, size int) (ID, bool) {
 	raw, err := hex.DecodeString(text)
-	return ID(raw), err == nil && len(raw) == r.NewHash().Size()
+	return ID(raw), err == nil && len(raw) == size
+}
+
+func (r *Repository) parseID(text string) (ID, bool) { return parseID(text, r.NewHash().Size()) }
+
+// damaged is the error for a commit, tag or tree that matches its id, and cannot be decoded.
+func damaged(kind string, id ID, cause error) error {
+	return fmt.Errorf("the %s %s is damaged (%w); run `git fsck`", kind, id.Short(), cause)
 }
 
 // ErrMissingObject is wrapped by the error for an object that the repository does not have.
@@ -174,7 +182,7 @@ func (n *nativeObjects) withPrefix(prefix string) (ids []ID) {
 		for _, store := range stores {
 			hashes, _ := store.HashesWithPrefix(raw) // git is asked next
 			for _, found := range hashes {
-				if id := ID(found[:]); strings.HasPrefix(id.String(), prefix) && !slices.Contains(ids, id) {
+				if id := idOf(found); strings.HasPrefix(id.String(), prefix) && !slices.Contains(ids, id) {
 					ids = append(ids, id)
 				}
 			}

@@ -43,6 +43,7 @@ type Repository struct {
 	NewHash func() hash.Hash
 
 	objects objectReader
+	decoder decoder
 	refs    revisionResolver
 	program *program
 
@@ -75,7 +76,7 @@ func Open(dir, current string, env source.Env) (*Repository, error) {
 	if !isGitDir(gitDir) {
 		return nil, fmt.Errorf("%s is not a git directory; if this working tree was moved, run `git worktree repair`", gitDir)
 	}
-	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), env: env, NewHash: sha1.New}
+	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), env: env}
 	if common := readLine(filepath.Join(gitDir, "commondir")); common != "" {
 		r.commonDir = absolute(gitDir, common)
 	}
@@ -106,30 +107,52 @@ func discover(dir string) (root, gitDir string) {
 }
 
 // harmlessExtensions change nothing about how objects and refs are read here.
-var harmlessExtensions = []string{"noop", "noop-v1", "worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects", "submodulepathconfig"}
+var harmlessExtensions = []string{
+	"noop", "noop-v1", "worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects", "submodulepathconfig",
+}
 
-// chooseBackends does the format check that go-git's plumbing leaves out. Without it, reftable would look like an unborn HEAD.
+// chooseBackends does the format check that go-git's plumbing leaves out.
+// Without it, reftable would look like an unborn HEAD.
 func (r *Repository) chooseBackends() {
 	r.program = &program{repository: r}
-	r.objects, r.refs = newNativeObjects(r), nativeRefs{r}
+	r.objects = newNativeObjects(r)
+	r.refs = nativeRefs{r}
+	r.decoder = sha1Decoder{}
+	r.NewHash = sha1.New
 	var err error
-	if r.config, err = readConfig(filepath.Join(r.commonDir, "config")); err != nil {
-		r.objects, r.refs, r.program.neededFor = r.program, r.program, "has a config file that go-git cannot parse"
+	r.config, err = readConfig(filepath.Join(r.commonDir, "config"))
+	if err != nil {
+		r.useProgram("has a config file that go-git cannot parse")
 		if format, _ := r.program.run("rev-parse", "--show-object-format"); format == "sha256" {
-			r.NewHash = sha256.New
+			r.useSHA256()
 		}
 	}
 	for _, extension := range r.config.Section("extensions").Options {
-		switch name, value := strings.ToLower(extension.Key), strings.ToLower(extension.Value); {
+		name, value := strings.ToLower(extension.Key), strings.ToLower(extension.Value)
+		switch {
 		case slices.Contains(harmlessExtensions, name), value == "sha1", value == "files":
 		case name == "refstorage":
-			r.refs, r.program.neededFor = r.program, "keeps its refs in "+value
+			r.refs = r.program
+			r.program.neededFor = "keeps its refs in " + value
 		case name == "objectformat" && value == "sha256":
-			r.objects, r.refs, r.NewHash, r.program.neededFor = r.program, r.program, sha256.New, "uses SHA-256"
+			r.useProgram("uses SHA-256")
+			r.useSHA256()
 		default:
-			r.objects, r.refs, r.program.neededFor = r.program, r.program, "uses extensions."+extension.Key
+			r.useProgram("uses extensions." + extension.Key)
 		}
 	}
+}
+
+// useProgram leaves objects and refs to the git program. The reason completes "this repository ...".
+func (r *Repository) useProgram(reason string) {
+	r.objects = r.program
+	r.refs = r.program
+	r.program.neededFor = reason
+}
+
+func (r *Repository) useSHA256() {
+	r.decoder = sha256Decoder{}
+	r.NewHash = sha256.New
 }
 
 // readConfig always returns a config: an empty one for a missing file, and what was read so far for a broken one.

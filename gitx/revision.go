@@ -19,41 +19,61 @@ type revisionResolver interface {
 	resolve(name string) (ID, error)
 }
 
+const digits = "0123456789"
+
 // Resolve returns the commit that a revision names.
 func (r *Repository) Resolve(revision string) (ID, error) {
-	name, suffixes := revision, ""
-	if at := strings.IndexAny(revision, "~^"); at >= 0 && strings.Trim(revision[at:], "~^0123456789") == "" && revision[0] != ':' {
-		name, suffixes = revision[:at], revision[at:]
-	}
+	name, suffixes := cutSuffixes(revision)
 	id, err := r.lookUp(name)
 	if err != nil {
 		return "", err
 	}
 	if id == "" {
-		cure := "check its spelling, or run `git fetch`"
-		if len(r.shallow()) > 0 {
-			cure = "this is a shallow clone: fetch that revision, " + deepen
-		}
-		return "", fmt.Errorf("unknown revision %q; %s", revision, cure)
+		return "", r.unknownRevision(revision)
 	}
-	for suffixes != "" && err == nil {
-		operator, digits := suffixes[0], suffixes[1:]
-		suffixes = strings.TrimLeft(digits, "0123456789")
-		count, notNumber := strconv.Atoi(digits[:len(digits)-len(suffixes)])
-		if notNumber != nil {
-			count = 1
+	for suffixes != "" {
+		var step ancestorStep
+		step, suffixes = cutStep(suffixes)
+		for range step.times {
+			id, err = r.parent(id, step.parent, revision)
+			if err != nil {
+				return "", err
+			}
 		}
-		if operator == '^' && count > 0 {
-			id, err = r.parent(id, count, revision)
-		}
-		for ; operator == '~' && count > 0 && err == nil; count-- {
-			id, err = r.parent(id, 1, revision)
-		}
-	}
-	if err != nil {
-		return "", err
 	}
 	return r.peel(id)
+}
+
+func (r *Repository) unknownRevision(revision string) error {
+	cure := "check its spelling, or run `git fetch`"
+	if len(r.shallow()) > 0 {
+		cure = "this is a shallow clone: fetch that revision, " + deepen
+	}
+	return fmt.Errorf("unknown revision %q; %s", revision, cure)
+}
+
+// cutSuffixes splits "main~2^" into "main" and "~2^". Any other syntax stays in the name, for git to read.
+func cutSuffixes(revision string) (name, suffixes string) {
+	at := strings.IndexAny(revision, "~^")
+	if at < 0 || revision[0] == ':' || strings.Trim(revision[at:], "~^"+digits) != "" {
+		return revision, ""
+	}
+	return revision[:at], revision[at:]
+}
+
+// ancestorStep is one suffix of a revision: which parent to go to, counted from 1, and how many times.
+type ancestorStep struct{ parent, times int }
+
+func cutStep(suffixes string) (step ancestorStep, rest string) {
+	rest = strings.TrimLeft(suffixes[1:], digits)
+	number := 1
+	if written := suffixes[1 : len(suffixes)-len(rest)]; written != "" {
+		number, _ = strconv.Atoi(written) // too large a number becomes the largest, which no history reaches
+	}
+	if suffixes[0] == '^' && number > 0 {
+		return ancestorStep{parent: number, times: 1}, rest
+	}
+	return ancestorStep{parent: 1, times: number}, rest
 }
 
 // lookUp returns the commit of a name, or "".
@@ -90,15 +110,17 @@ func (r *Repository) peel(id ID) (ID, error) {
 			return "", err
 		}
 		if kind == "commit" {
-			_, err = r.parseCommit(id, content)
+			_, err = r.decodeCommit(id, content)
 			return id, err
 		}
-		target, _, _ := strings.Cut(strings.TrimPrefix(content, "object "), "\n")
-		next, valid := r.parseID(target)
-		if kind != "tag" || !valid {
+		if kind != "tag" {
 			return "", fmt.Errorf("%s is a %s, not a commit", id.Short(), kind)
 		}
-		id = next
+		target, err := r.decoder.tag(id, content)
+		if err != nil {
+			return "", damaged("tag", id, err)
+		}
+		id = target
 	}
 }
 
@@ -122,51 +144,77 @@ func (n nativeRefs) resolve(name string) (ID, error) {
 			return id, err
 		}
 	}
-	const shortestAbbreviation = 4
-	abbreviation := strings.ToLower(name)
-	if at := strings.LastIndex(abbreviation, "-g"); at >= 0 {
-		abbreviation = abbreviation[at+len("-g"):] // as `git describe` prints it
+	return n.abbreviated(name)
+}
+
+// abbreviated resolves the start of an id, alone or as `git describe` prints it.
+func (n nativeRefs) abbreviated(name string) (ID, error) {
+	const shortest = 4
+	prefix := strings.ToLower(name)
+	if at := strings.LastIndex(prefix, "-g"); at >= 0 {
+		prefix = prefix[at+len("-g"):]
 	}
-	if objects, native := n.objects.(*nativeObjects); native && len(abbreviation) >= shortestAbbreviation {
-		if ids := objects.withPrefix(abbreviation); len(ids) == 1 {
-			return ids[0], nil
-		} else if len(ids) > 1 {
-			return n.program.resolve(name + "^{commit}")
-		}
+	objects, isNative := n.objects.(*nativeObjects)
+	if !isNative || len(prefix) < shortest {
+		return "", nil
 	}
-	return "", nil
+	switch ids := objects.withPrefix(prefix); len(ids) {
+	case 0:
+		return "", nil
+	case 1:
+		return ids[0], nil
+	default:
+		return n.program.resolve(name + "^{commit}")
+	}
 }
 
 // ref reads the loose file itself: go-git takes a damaged one for absent, and answers from the stale packed refs.
 func (n nativeRefs) ref(name string, depth int) (ID, error) {
 	const deepest = 5
-	shared := strings.HasPrefix(name, "refs/") && !strings.HasPrefix(name, "refs/bisect/") && !strings.HasPrefix(name, "refs/worktree/")
-	if !strings.HasPrefix(name, "refs/") && !strings.HasSuffix(name, "HEAD") || strings.Contains(name, "..") {
+	isRef := strings.HasPrefix(name, "refs/") || strings.HasSuffix(name, "HEAD")
+	if !isRef || strings.Contains(name, "..") {
 		return "", nil
 	}
 	path := filepath.Join(n.GitDir, name)
-	if shared {
+	if isShared(name) {
 		path = filepath.Join(n.commonDir, name)
 	}
 	line := readLine(path)
-	if target, symbolic := strings.CutPrefix(line, "ref: "); symbolic && depth < deepest {
+	if target, isSymbolic := strings.CutPrefix(line, "ref: "); isSymbolic && depth < deepest {
 		return n.ref(target, depth+1)
 	}
-	if id, valid := n.parseID(append(strings.Fields(line), "")[0]); valid {
+	if id, valid := n.parseID(firstWord(line)); valid {
 		return id, nil
 	}
 	if source.IsFile(path) {
 		return "", fmt.Errorf("the ref %s is damaged; run `git fsck`", name)
 	}
-	if !shared {
+	if !isShared(name) {
 		return "", nil
 	}
+	return n.packedRef(name)
+}
+
+// isShared reports whether a ref is the same in all the working trees of a repository.
+func isShared(ref string) bool {
+	isPrivate := strings.HasPrefix(ref, "refs/bisect/") || strings.HasPrefix(ref, "refs/worktree/")
+	return strings.HasPrefix(ref, "refs/") && !isPrivate
+}
+
+func (n nativeRefs) packedRef(name string) (ID, error) {
 	packed, err := dotgit.New(osfs.New(n.commonDir)).Ref(plumbing.ReferenceName(name))
 	if errors.Is(err, plumbing.ErrReferenceNotFound) {
 		return "", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", fmt.Errorf("the packed refs are damaged (%w); run `git fsck`", err)
 	}
-	hash := packed.Hash()
-	return ID(hash[:]), nil
+	return idOf(packed.Hash()), nil
+}
+
+func firstWord(text string) string {
+	for word := range strings.FieldsSeq(text) {
+		return word
+	}
+	return ""
 }

@@ -169,7 +169,7 @@ func (r *Repository) parentsOfNextCommit() ([]ID, error) {
 		}
 	}
 	if _, log, squashing := strings.Cut(readText(filepath.Join(r.GitDir, "SQUASH_MSG")), "\ncommit "); squashing {
-		names = append(names, append(strings.Fields(log), "")[0])
+		names = append(names, firstWord(log))
 	}
 	parents := []ID{head}
 	for _, name := range names {

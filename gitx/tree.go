@@ -25,7 +25,8 @@ type treeStore struct{ *Repository }
 
 // List shares the listing of a folder between all the snapshots in which it has the same hash.
 func (s treeStore) List(dir source.Entry) ([]source.Entry, error) {
-	listing, _ := s.listings.LoadOrStore(dir, sync.OnceValues(func() ([]source.Entry, error) { return s.readTree(dir) }))
+	readOnce := sync.OnceValues(func() ([]source.Entry, error) { return s.readTree(dir) })
+	listing, _ := s.listings.LoadOrStore(dir, readOnce)
 	return listing.(func() ([]source.Entry, error))()
 }
 
@@ -37,27 +38,17 @@ func (s treeStore) readTree(dir source.Entry) ([]source.Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot list %s/: %w", dir.Path, err)
 	}
+	entries, err := s.decoder.tree(ID(dir.Hash), content)
+	if err != nil {
+		return nil, damaged("tree", ID(dir.Hash), err)
+	}
 	prefix := strings.TrimPrefix(dir.Path+"/", "/")
-	count := strings.Count(content, "100644 ")
-	entries := make([]source.Entry, 0, count)
-	var paths strings.Builder
-	paths.Grow(len(content) + count*len(prefix))
-	for size := len(dir.Hash); content != ""; {
-		mode, rest, _ := strings.Cut(content, " ")
-		name, rest, _ := strings.Cut(rest, "\x00")
-		if len(rest) < size || name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
-			return nil, fmt.Errorf("the tree %s is damaged; run `git fsck`", ID(dir.Hash).Short())
+	for i := range entries {
+		name := entries[i].Path
+		if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
+			return nil, damaged("tree", ID(dir.Hash), fmt.Errorf("it holds the name %q", name))
 		}
-		start := paths.Len()
-		paths.WriteString(prefix)
-		paths.WriteString(name)
-		entry := source.Entry{Path: paths.String()[start:], Hash: rest[:size], Kind: source.Opaque}
-		if strings.HasPrefix(mode, "100") {
-			entry.Kind = source.File
-		} else if strings.TrimPrefix(mode, "0") == "40000" {
-			entry.Kind = source.Dir
-		}
-		entries, content = append(entries, entry), rest[size:]
+		entries[i].Path = prefix + name
 	}
 	source.SortEntries(entries)
 	return entries, nil

@@ -10,6 +10,7 @@ import (
 
 // Patterns is a list of patterns in .gitignore syntax. The last one that matches decides.
 // Two lists are joined as slices are.
+// go-git's matcher is not used: it inverts [!a], and misreads several uses of **.
 type Patterns []*patternFile
 
 // patternFile holds the patterns of one text.
