@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -76,7 +75,7 @@ func (j *judge) want(key string, value *document.Value, text, why string) {
 	switch {
 	case text == "":
 		text = "null"
-	case !isDigits(text):
+	case !schema.IsDigits(text):
 		text = quote(text)
 	}
 	j.add(key, value, why, "it should be "+text)
@@ -137,8 +136,6 @@ func shown(value *document.Value) lint.Phrase {
 		return lint.Phrase{Text: value.Shape(), Code: value.ShapeCode()}
 	}
 }
-
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func item(list string, index int, key string) string {
 	return fmt.Sprintf("%s[%d].%s", list, index, key)
