@@ -59,6 +59,13 @@ func (r *Reads) noteText(file Entry, text string) {
 	}
 }
 
+// Add notes the reads of earlier work whose result is used again. The snapshot has to agree with them.
+func (r *Reads) Add(earlier *Reads) {
+	for q, read := range earlier.answers.Range {
+		r.answers.LoadOrStore(q, read)
+	}
+}
+
 // All returns the reads, sorted.
 func (r *Reads) All() []Read {
 	var reads []Read

@@ -83,6 +83,7 @@ func (c *check) analyseEach(
 			return nil, err
 		}
 		if earlier := known[b.Root]; earlier != nil && earlier.HoldsFor(b, changesTo[b]) {
+			b.Plan.Reads.Add(earlier.Bundle.Plan.Reads) // the bundle's footprint is made of these
 			return earlier, nil
 		}
 		return analyse.Bundle(rules, b, changesTo[b], c.Now)
