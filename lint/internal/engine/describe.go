@@ -21,17 +21,24 @@ func (c *check) describe(s *sides, found *analysis, settled settle.Settled) *Out
 	}
 
 	// Whether an untouched bundle is loaded depends on the cache and the formats, and the result must not.
-	isCounted := func(path string) bool {
-		root, inBundle := s.now.RootOf(path)
-		return c.All || !inBundle || !s.reach.Untouched[root]
+	anyUntouched := slices.ContainsFunc(s.now.Roots, func(root string) bool { return s.reach.Untouched[root] })
+	isCounted := func(path string, rule *lint.Rule) bool {
+		if c.All {
+			return true
+		}
+		if root, inBundle := s.now.RootOf(path); inBundle {
+			return !s.reach.Untouched[root]
+		}
+		// A finding in a declaration or in the config may come from any bundle.
+		return !anyUntouched || rule.OnBundle == nil && rule.OnWisk == nil && rule.OnSettings == nil
 	}
 	for _, f := range slices.Concat(settled.Commented, settled.Accepted) {
-		if isCounted(f.Path) {
+		if isCounted(f.Path, f.Rule) {
 			outcome.Suppressed++
 		}
 	}
 	for _, entry := range settled.Unneeded {
-		if isCounted(entry.Path) && c.Scope.Covers(entry.Path) {
+		if isCounted(entry.Path, c.Rules.Find(entry.Rule)) && c.Scope.Covers(entry.Path) {
 			outcome.Unneeded = append(outcome.Unneeded, entry)
 		}
 	}
