@@ -53,9 +53,9 @@ func (r *Reads) note(t *tree, q question) {
 	}
 }
 
-func (r *Reads) noteText(file Entry, text string) {
+func (r *Reads) noteText(file Entry, text string, err error) {
 	if r != nil {
-		r.answers.Store(question{askText, file.Path}, Read{askText, file.Path, digest(text), file.Hash})
+		r.answers.Store(question{askText, file.Path}, Read{askText, file.Path, textAnswer(text, err), file.Hash})
 	}
 }
 
@@ -101,11 +101,18 @@ func (t *tree) answer(q question) string {
 		}
 		return digest(names.String())
 	case q.ask == askText && entry.Kind == File:
-		content, _ := t.read(entry, MaxFileSize) // a file that cannot be read was noted as empty too
-		return digest(content.Text)
+		content, err := t.read(entry, MaxFileSize)
+		return textAnswer(content.Text, err)
 	default:
 		return fmt.Sprint(entry.Kind)
 	}
+}
+
+func textAnswer(text string, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	return digest(text)
 }
 
 func digest(text string) string {

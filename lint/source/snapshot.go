@@ -184,7 +184,7 @@ func (s *Snapshot) Read(file Entry) (string, error) { return s.ReadUpTo(file, Ma
 // ReadUpTo is Read with another limit on the file's size.
 func (s *Snapshot) ReadUpTo(file Entry, limit int64) (string, error) {
 	content, err := s.read(file, limit)
-	s.reads.noteText(file, content.Text)
+	s.reads.noteText(file, content.Text, err)
 	return content.Text, err
 }
 
