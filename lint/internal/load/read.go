@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -53,9 +54,10 @@ func (l *Loader) read(ctx context.Context, plan *Plan, known *recordSet) (*recor
 
 	left := r.takeByHash(files)
 	l.Progress.Total.Add(int64(len(left)))
+	crashes := make([]error, len(left)) // so that the one reported does not depend on the goroutines
 	parallel.Each(len(left), func(i int) {
 		if !r.stopped.Load() {
-			r.load(files[left[i].at], left[i])
+			crashes[i] = r.load(files[left[i].at], left[i])
 		}
 		const step = 64 // so that the cores seldom meet at the counter
 		if i%step == step-1 {
@@ -66,6 +68,9 @@ func (l *Loader) read(ctx context.Context, plan *Plan, known *recordSet) (*recor
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		return nil, r.err
+	}
+	if err := cmp.Or(crashes...); err != nil {
+		return nil, err
 	}
 	r.result.uncached = int(r.uncached.Load())
 	r.result.dropVanished()
@@ -125,18 +130,18 @@ func (r *reader) put(at int, record *bundle.Record, stamp source.Stamp, findings
 }
 
 // load fills a slot in the cheapest way that is sure: by the file's stamp, by the hash of its text, or by parsing it.
-func (r *reader) load(file source.Entry, s slot) {
+func (r *reader) load(file source.Entry, s slot) error {
 	files := r.plan.layout.Files
 	if s.knownAt >= 0 && file.Hash == "" {
 		stamp := r.known.stamps[s.knownAt]
 		if stamp != (source.Stamp{}) && stamp == files.Stamp(file) {
 			r.take(s, stamp)
-			return
+			return nil
 		}
 	}
 	content, err := files.ReadContent(file)
 	if source.HasVanished(err) {
-		return
+		return nil
 	}
 	if file.Hash == "" && err == nil {
 		file.Hash = r.Sides.Git.Hash(content.Text)
@@ -146,17 +151,17 @@ func (r *reader) load(file source.Entry, s slot) {
 			r.uncached.Add(1)
 		}
 		r.take(s, content.Stamp)
-		return
+		return nil
 	}
 	record, findings, err := r.parse(file, document.Load(content.Text, err))
 	if err != nil {
-		r.stop(err)
-		return
+		return err
 	}
 	if findings == nil {
 		r.uncached.Add(1)
 	}
 	r.put(s.at, record, content.Stamp, findings)
+	return nil
 }
 
 // parse runs the checks for single files on a document, and keeps only its facts.
