@@ -74,6 +74,7 @@ func Sort(findings []Finding) {
 			start(a)-start(b),
 			strings.Compare(a.Value, b.Value),
 			strings.Compare(a.Message, b.Message),
+			strings.Compare(a.Help, b.Help),
 		)
 	})
 }
