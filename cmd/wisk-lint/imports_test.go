@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"lint/forge", "lint/github"},
 	{"lint/internal/config", "lint/internal/baseline", "lint/discover", "lint/report"},
 	{"lint/workflow", "lint/overview", "lint/internal/load"},
-	{"rules", "lint/internal/analyse", "lint/internal/settle"},
+	{"rules", "lint/internal/analyse", "lint/internal/settle", "lint/internal/stagetest"},
 	{"lint/internal/compare", "lint/internal/locate"},
 	{"lint/internal/engine"},
 	{"lint/internal/fix"},

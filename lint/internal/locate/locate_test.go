@@ -1,0 +1,51 @@
+package locate_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/locate"
+	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/stagetest"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+func locateIn(t *testing.T, sides *source.Sides, findings ...lint.Finding) []lint.Diagnostic {
+	var settled []settle.Finding
+	for i := range findings {
+		settled = append(settled, settle.Finding{Finding: &findings[i]})
+	}
+	located, err := locate.Locate(settled, sides)
+	stagetest.OK(t, err)
+	return located.Diagnostics
+}
+
+func TestASpanBecomesAPositionAndAnExcerpt(t *testing.T) {
+	place := lint.AtSpan("a.md", "", source.Span{Start: 8, End: 11})
+	place.Gone = true
+	finding := lint.Finding{Rule: &lint.Rule{}, Place: place, Help: "plain", Suggest: func() string { return "better" }}
+	d := locateIn(t, stagetest.Change(stagetest.Texts{"a.md": "one\ntwo bad four\n"}, nil), finding)[0]
+	stagetest.Equal(t, "line and column", []int{d.Start.Line, d.Start.Column}, []int{2, 5})
+	stagetest.Equal(t, "excerpt", []string{d.Before, d.Marked, d.After}, []string{"two ", "bad", " four"})
+	stagetest.Equal(t, "help", d.Help, "better")
+}
+
+func TestOnlyASafeFixIsOffered(t *testing.T) {
+	sides := stagetest.Whole(stagetest.Texts{"a.md": "a: b # why\n"})
+	for end, want := range map[int]int{4: 1, 10: 0, 99: 0} {
+		finding := stagetest.Finding(&lint.Rule{}, "a.md")
+		finding.Fix = lint.Edits([]source.Edit{{Span: source.Span{Start: 3, End: end}, Text: "c"}})
+		stagetest.Equal(t, fmt.Sprint("edits that end at ", end), len(locateIn(t, sides, finding)[0].Fix), want)
+	}
+}
+
+func TestFindingsOnOneTopicFoldWithoutBeingChanged(t *testing.T) {
+	rule := &lint.Rule{Folds: true}
+	findings := []lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
+	findings[0].Topic.Name, findings[1].Topic.Name = "same", "same"
+	diagnostics := locateIn(t, stagetest.Whole(nil), findings...)
+	stagetest.Equal(t, "diagnostics", len(diagnostics), 1)
+	stagetest.Equal(t, "related path", diagnostics[0].Related[0].Path, "b.md")
+	stagetest.Equal(t, "related places of the finding", len(findings[0].Related), 0)
+}
