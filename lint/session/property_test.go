@@ -1,0 +1,108 @@
+package session_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/internal/stagetest"
+	"github.com/wisk-lint/wisk-lint/lint/linttest"
+	"github.com/wisk-lint/wisk-lint/lint/session"
+	"github.com/wisk-lint/wisk-lint/rules"
+)
+
+var settings = linttest.Files{
+	{Path: ".wisk-lint.yaml", Texts: []string{
+		linttest.NoteSchema,
+		linttest.NoteSchema + "rules: {link/anchor: error, link/broken: off}\n",
+		linttest.NoteSchema + "exclude: [handbook/terms.md]\n",
+		"schemas: {Unused: schemas/note.jsonschema}\n",
+		"bundles: [{path: handbook, specs: specs}]\n",
+		"bundles: [{path: handbook, specs: docs}, .wisk/knowledge]\n",
+		"",
+	}},
+	{Path: "handbook/.okfignore", Texts: []string{"", "setup.md\n"}},
+}
+
+var modes = []session.Mode{
+	session.WorkingTree{},
+	session.Staged{},
+	session.Branch{Base: "main"},
+	session.Range{Base: "main", Head: "HEAD"},
+	session.Commit{Revision: "HEAD"},
+	session.Push{Remote: "origin", RemoteRef: "refs/heads/topic", Before: "main", Head: "HEAD"},
+	session.Hook{},
+}
+
+// editAtRandom changes a file or the baseline, and may stage or commit all that has changed.
+func editAtRandom(s *session.Session, g *linttest.Generator, random *rand.Rand) {
+	switch random.IntN(12) {
+	case 0:
+		settings.Edit(g.Dir, random)
+	case 1, 2:
+		linttest.Handbook.Edit(g.Dir, random)
+	case 3:
+		g.Set(g.Paths[random.IntN(len(g.Paths))], []string{"status: fail", "run: runs/gone", "-id"}[random.IntN(3)])
+	case 4:
+		_, err := s.Accept(g.Context())
+		g.OK(err)
+	default:
+		linttest.Outside.Edit(g.Dir, random)
+	}
+	switch random.IntN(4) {
+	case 0:
+		g.Stage()
+	case 1, 2:
+		g.Commit()
+	}
+}
+
+func TestALongLivedSessionAgreesWithANewOne(t *testing.T) {
+	t.Parallel()
+	seeds := uint64(4)
+	if linttest.HasRaceDetector {
+		seeds = 1
+	}
+	for seed := range seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random, d := linttest.Random(seed), linttest.NewRepository(t)
+			g := linttest.NewGenerator(d, seed).Records(40)
+			slices.Concat(linttest.Outside, linttest.Handbook, settings).Start(d)
+			d.Commit()
+			d.Git("checkout", "--quiet", "-b", "topic")
+			s := open(d, rules.All()...)
+			compared := 0
+			for step := range 40 {
+				editAtRandom(s, g, random)
+				for range 3 {
+					mode := modes[random.IntN(len(modes))]
+					request := session.Request{Mode: mode, All: random.IntN(8) == 0, Whole: random.IntN(4) == 0, Events: true}
+					got, err := s.Check(t.Context(), request)
+					d.OK(err)
+					stagetest.Equal(t, fmt.Sprintf("step %d, %#v", step, request), got, checkAfresh(d, request))
+					compared += len(got.Diagnostics)
+				}
+				if t.Failed() {
+					return
+				}
+			}
+			if compared < 30 {
+				t.Errorf("only %d findings were compared", compared)
+			}
+		})
+	}
+}
+
+func checkAfresh(d *linttest.Dir, request session.Request) (result *lint.Result) {
+	s := open(d, rules.All()...)
+	defer s.Close()
+	d.WithoutCache(func() {
+		var err error
+		result, err = s.Check(d.Context(), request)
+		d.OK(err)
+	})
+	return result
+}
