@@ -96,6 +96,35 @@ func TestACommitOutsideTheBundle(t *testing.T) {
 	linttest.NewRepository(t).Write("main.go", "").Stage().Expect(0, "--staged")
 }
 
+func TestStagingAStricterSchemaFailsInEveryFormat(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t).Write("knowledge/a.md", "---\ntype: Note\n---\n")
+	d.Write(configFile, linttest.NoteSchema).Write("schemas/note.jsonschema", "{}").Commit()
+	d.Want("", "--commit", "HEAD") // fills the cache
+	d.Write("schemas/note.jsonschema", `{"required": ["owner"]}`).Stage()
+	check := func() {
+		d.Expect(1, "--staged", "Note has no owner")
+		d.Expect(1, "--staged --format text --format sarif=.git/report.sarif", "Note has no owner")
+	}
+	check()
+	d.WithoutCache(check)
+}
+
+func TestAddingALinksTargetOutsideTheBundle(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"--base=HEAD", "--staged", "--commit=HEAD"} {
+		d := linttest.Example(t)
+		d.Write("knowledge/a.md", "---\ntype: Note\n---\n[a](../new.md#nope)\n").Commit()
+		d.Want("link/broken", "--commit", "HEAD") // fills the cache
+		d.Write("new.md", "# New\n").Stage()
+		if mode == "--commit=HEAD" {
+			d.Commit()
+		}
+		d.Want("link/anchor", mode)
+		d.WithoutCache(func() { d.Want("link/anchor", mode) })
+	}
+}
+
 func TestCheckoutsThatDifferFromTheBlobs(t *testing.T) {
 	t.Parallel()
 	origin := linttest.Example(t)

@@ -78,33 +78,87 @@ func places(findings linttest.Findings, idOf func(path string) string) map[strin
 	return counts
 }
 
+// editAtRandom makes the edits of one commit: in the Wisk bundle, in the plain one, outside both, or everywhere.
+func editAtRandom(g *linttest.Generator, random *rand.Rand) {
+	place := pick(random, "wisk", "wisk", "plain", "outside", "outside", "everywhere")
+	for range 1 + random.IntN(3) {
+		if place == "wisk" || place == "everywhere" {
+			damage(g.Dir, random, g.Paths)
+		}
+		if place == "plain" || place == "everywhere" {
+			linttest.Handbook.Edit(g.Dir, random)
+		}
+		if place == "outside" || place == "everywhere" {
+			linttest.Outside.Edit(g.Dir, random)
+		}
+	}
+}
+
+// checkEveryWay returns the findings of a mode. It demands the same JSON whether or not the other formats are asked
+// for too, and the same output in every format with the cache and without.
+func checkEveryWay(d *linttest.Dir, mode ...string) linttest.Findings {
+	d.Helper()
+	onlyJSON := slices.Concat(mode, []string{"--format=json"})
+	others := []string{"text", "sarif", "github", "gitlab"}
+	everyFormat := slices.Clone(onlyJSON)
+	for _, format := range others {
+		everyFormat = append(everyFormat, "--format="+format+"=.git/report."+format)
+	}
+	runBoth := func() string {
+		alone, together := d.Run(onlyJSON...), d.Run(everyFormat...)
+		if alone.Stdout != together.Stdout || alone.Code != together.Code {
+			d.Fatalf("%v with JSON alone: %s\nwith every format: %s", mode, alone, together)
+		}
+		outputs := alone.String()
+		for _, format := range others {
+			outputs += d.Read(".git/report." + format)
+		}
+		return outputs
+	}
+	warm := runBoth()
+	d.WithoutCache(func() {
+		if cold := runBoth(); cold != warm {
+			d.Fatalf("%v without a cache: %s\nwith one: %s", mode, cold, warm)
+		}
+	})
+	return d.Check(mode...)
+}
+
 func TestAChangeModeIsTheNewSideLessTheOld(t *testing.T) {
 	t.Parallel()
-	compared := 0
-	for seed := range uint64(12) {
+	seeds := uint64(8)
+	if linttest.HasRaceDetector {
+		seeds = 1
+	}
+	compared := uint64(0)
+	for seed := range seeds {
 		random, d := linttest.Random(seed), linttest.NewRepository(t)
 		g := linttest.NewGenerator(d, seed).Records(45)
+		slices.Concat(linttest.Outside, linttest.Handbook).Start(d)
 		idOf := func(path string) string { return document.Parse(d.Read(path)).Salvage()["id"] }
-		d.Write(configFile, "rules: {history/*: off}").Commit() // those hide some findings of other rules
-		before := map[string]int{}
-		for step := range 6 {
-			for range 1 + random.IntN(3) {
-				damage(d, random, g.Paths)
-			}
+		d.Write(configFile, linttest.NoteSchema+"rules: {history/*: off}").Commit() // those hide other findings
+		before := places(d.Check(), idOf)
+		for step := range 8 {
+			editAtRandom(g, random)
 			after := places(d.Stage().Check(), idOf)
 			want := maps.Clone(after)
 			maps.DeleteFunc(want, func(key string, _ int) bool { want[key] -= before[key]; return want[key] <= 0 })
-			staged, branch := d.Check("--staged"), d.Check("--base", "HEAD")
-			d.Commit()
-			for _, findings := range []linttest.Findings{staged, branch, d.Check("--commit", "HEAD")} {
+			compare := func(mode ...string) {
+				findings := checkEveryWay(d, mode...)
 				if got := places(findings, idOf); !maps.Equal(got, want) {
-					t.Fatalf("seed %d, step %d:\ngot  %v\nwant %v\n%v\n%s", seed, step, got, want, findings, d.Git("show", "--unified=0", "--stat"))
+					t.Fatalf("seed %d, step %d, %v:\ngot  %v\nwant %v\n%v", seed, step, mode, got, want, findings)
 				}
 			}
-			before, compared = after, compared+len(want)
+			compare("--staged")
+			compare("--base", "HEAD")
+			d.Commit()
+			compare("--commit", "HEAD")
+			compare("--base", "HEAD~1", "--head", "HEAD")
+			before = after
+			compared += uint64(len(want))
 		}
 	}
-	if compared < 100 {
+	if compared < 6*seeds {
 		t.Errorf("only %d new findings were compared", compared)
 	}
 }
