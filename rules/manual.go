@@ -11,7 +11,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 )
 
-// Each rule's test case is also its example in the manual, so that no example can go stale.
+// Each rule's first test case is also its example in the manual, so that no example can go stale.
 //
 //go:embed testdata/*/*.txtar
 var cases embed.FS
@@ -30,6 +30,9 @@ func Explain(rule *lint.Rule) string {
 	}
 	for _, file := range archive.Files {
 		side, name, _ := strings.Cut(file.Name, " ")
+		if side == "case" {
+			break // the named cases are only tests
+		}
 		if side == "wrong" || side == "right" {
 			entry.WriteString("\n" + example(strings.ToUpper(side[:1])+side[1:], name, string(file.Data)))
 		}

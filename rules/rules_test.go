@@ -1,3 +1,21 @@
+// Each rule has one file of cases, testdata/FAMILY/NAME.txtar. It starts with the unnamed case, which is also the
+// rule's example in the manual. Each section "case NAME" starts a further one, and its text says what that is about.
+// Cases share nothing. Each starts from the example bundle, and has these sections:
+//
+//	given STEP   is committed first
+//	wrong STEP   must then give the findings in "want", the rule's among them
+//	right STEP   must then give no finding at all
+//	flags        replaces the arguments, which are --staged for history/ rules and none for the others
+//	want         is written by `go test ./rules -update`
+//
+// The unnamed case needs both wrong and right steps, and a named one either. A STEP is one of:
+//
+//	PATH          writes the file
+//	PATH set      sets one field for each line, or removes it with "-key"
+//	PATH body     replaces what follows the frontmatter
+//	PATH delete   deletes the file
+//
+// In the text of a step, "<commit>" stands for the id of HEAD.
 package rules_test
 
 import (
@@ -15,16 +33,41 @@ import (
 
 func TestMain(m *testing.M) { linttest.Main(m) }
 
-func apply(d *linttest.Dir, archive *txtar.Archive, side string) (steps int) {
-	for _, file := range archive.Files {
+// ruleCase is the sections of one case, without its "want".
+type ruleCase struct {
+	name     string
+	sections []txtar.File
+}
+
+func casesOf(archive *txtar.Archive) []*ruleCase {
+	cases := []*ruleCase{{}}
+	for _, section := range archive.Files {
+		if name, startsCase := strings.CutPrefix(section.Name, "case "); startsCase {
+			cases = append(cases, &ruleCase{name: name})
+		}
+		if section.Name != "want" {
+			last := cases[len(cases)-1]
+			last.sections = append(last.sections, section)
+		}
+	}
+	return cases
+}
+
+// apply takes the steps of one side, and reports whether it has any.
+func (c *ruleCase) apply(d *linttest.Dir, side string) (hasSteps bool) {
+	for _, file := range c.sections {
 		words, content := append(strings.Fields(file.Name), "", ""), string(file.Data)
+		if !slices.Contains([]string{"case", "given", "wrong", "right", "flags"}, words[0]) {
+			d.Fatalf("unknown section %q", file.Name)
+		}
 		if words[0] != side {
 			continue
 		}
+		hasSteps = true
 		if strings.Contains(content, "<commit>") {
 			content = strings.ReplaceAll(content, "<commit>", d.Git("rev-parse", "HEAD"))
 		}
-		switch steps++; words[2] {
+		switch words[2] {
 		case "set":
 			d.Set(words[1], strings.Split(strings.TrimSpace(content), "\n")...)
 		case "body":
@@ -35,13 +78,70 @@ func apply(d *linttest.Dir, archive *txtar.Archive, side string) (steps int) {
 			d.Write(words[1], content)
 		}
 	}
-	return steps
+	return hasSteps
 }
 
-// TestCases runs each rule's case. Its "given" steps are committed on top of the example bundle. Its "wrong" steps
-// must then give the findings in "want", that rule's among them, and its "right" steps none at all.
-// In a step, "<commit>" stands for the id of HEAD.
-// A "flags" section replaces the arguments, which are --staged for history/ rules and none for the others.
+func (c *ruleCase) flags(rule *lint.Rule) []string {
+	for _, section := range c.sections {
+		if section.Name == "flags" {
+			return strings.Fields(string(section.Data))
+		}
+	}
+	if rule.Family() == "history" {
+		return []string{"--staged"}
+	}
+	return nil
+}
+
+// run checks both sides, and returns the sections as the file should have them.
+func (c *ruleCase) run(t *testing.T, rule *lint.Rule) []txtar.File {
+	d := linttest.Example(t)
+	c.apply(d, "given")
+	d.Commit()
+	hasRight := c.apply(d, "right")
+	if hasRight {
+		d.Stage().Want("", c.flags(rule)...)
+		d.Git("reset", "--quiet", "--hard")
+	}
+	hasWrong := c.apply(d, "wrong")
+	if c.name == "" && (!hasRight || !hasWrong) {
+		t.Fatal("the unnamed case needs a wrong and a right example")
+	}
+	if !hasRight && !hasWrong {
+		t.Fatal("the case has no example")
+	}
+	if !hasWrong {
+		return c.sections
+	}
+	return append(c.sections, txtar.File{Name: "want", Data: []byte(c.wrongSide(d.Stage(), rule))})
+}
+
+func (c *ruleCase) wrongSide(d *linttest.Dir, rule *lint.Rule) (want string) {
+	findings := d.Check(c.flags(rule)...)
+	at := slices.IndexFunc(findings, func(f linttest.Finding) bool { return f.Rule == rule.ID })
+	if at < 0 || findings[at].Help == "" {
+		d.Fatalf("want a finding of the rule, with help; got:\n%v", findings)
+	}
+	isTypical := findings[at].Severity == rule.Severity.String() && findings[at].Fixable == (rule.Fix != "")
+	if c.name == "" && !isTypical {
+		d.Fatalf("the manual's example has to be a %s, with a fix exactly if the rule has one:\n%v", rule.Severity, findings)
+	}
+	for _, finding := range findings {
+		// Another fingerprint would void users' baselines.
+		want += finding.String() + "  fingerprint: " + finding.Fingerprint + "\n"
+	}
+	if !findings[at].Fixable {
+		return want
+	}
+	d.Want("", append(c.flags(rule), "--fix")...)
+	for line := range strings.Lines(d.Git("diff", "--unified=0") + "\n") {
+		if line[0] == '+' && !strings.HasPrefix(line, "+++") {
+			want += "  fixed: " + line[1:]
+		}
+	}
+	return want
+}
+
 func TestCases(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(rule.ID, func(t *testing.T) {
@@ -51,48 +151,15 @@ func TestCases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			var flags []string
-			if at := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "flags" }); at >= 0 {
-				flags = strings.Fields(string(archive.Files[at].Data))
-			} else if rule.Family() == "history" {
-				flags = []string{"--staged"}
+			cases := casesOf(archive)
+			archive.Files = cases[0].run(t, rule)
+			for _, c := range cases[1:] {
+				t.Log("case", c.name)
+				archive.Files = append(archive.Files, c.run(t, rule)...)
 			}
-			d := linttest.Example(t)
-			apply(d, archive, "given")
-			d.Commit()
-			if apply(d, archive, "right") == 0 {
-				t.Fatal("the case has no right example")
-			}
-			d.Stage().Want("", flags...)
-
-			d.Git("reset", "--quiet", "--hard")
-			apply(d, archive, "wrong")
-			want := wrongSide(d.Stage(), rule, flags)
-			archive.Files = append(slices.DeleteFunc(archive.Files, func(f txtar.File) bool { return f.Name == "want" }), txtar.File{Name: "want", Data: []byte(want)})
 			linttest.Golden(t, path, string(txtar.Format(archive)))
 		})
 	}
-}
-
-func wrongSide(d *linttest.Dir, rule *lint.Rule, flags []string) (want string) {
-	findings := d.Check(flags...)
-	at := slices.IndexFunc(findings, func(f linttest.Finding) bool { return f.Rule == rule.ID })
-	if at < 0 || findings[at].Severity != rule.Severity.String() || findings[at].Help == "" || findings[at].Fixable != (rule.Fix != "") {
-		d.Fatalf("want a %s of the rule with help, and a fix exactly if the rule has one; got:\n%v", rule.Severity, findings)
-	}
-	for _, finding := range findings {
-		want += finding.String() + "  fingerprint: " + finding.Fingerprint + "\n" // a change here would void users' baselines
-	}
-	if rule.Fix == "" {
-		return want
-	}
-	d.Want("", append(slices.Clip(flags), "--fix")...)
-	for line := range strings.Lines(d.Git("diff", "--unified=0") + "\n") {
-		if line[0] == '+' && !strings.HasPrefix(line, "+++") {
-			want += "  fixed: " + line[1:]
-		}
-	}
-	return want
 }
 
 func TestManualIsCurrent(t *testing.T) { linttest.Golden(t, "docs/rules.md", rules.Manual()) }
