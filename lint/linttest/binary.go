@@ -50,8 +50,11 @@ func Build(t testing.TB, dir string) string {
 			return "", err
 		}
 		program := filepath.Join(scratch, filepath.Base(dir)+map[string]string{"windows": ".exe"}[runtime.GOOS])
-		command := exec.Command("go", "build", "-o", program, "./"+dir)
-		command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+		command := exec.Command("go", "build", fmt.Sprint("-race=", HasRaceDetector), "-o", program, "./"+dir)
+		command.Dir = Root()
+		if !HasRaceDetector { // which needs cgo
+			command.Env = append(os.Environ(), "CGO_ENABLED=0")
+		}
 		if output, err := command.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%w: %s", err, output)
 		}
@@ -113,6 +116,7 @@ func Environment() []string {
 		return slices.ContainsFunc([]string{"GIT_", "GITHUB_", "PRE_COMMIT", "WISK_PATH", "NO_COLOR", "XDG_CONFIG_HOME"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
 	return append(kept,
+		"GORACE=atexit_sleep_ms=0", // or each run with the race detector would end by waiting a second
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "XDG_CONFIG_HOME="+os.DevNull, "GIT_EDITOR=true", "SOURCE_DATE_EPOCH=1767800000",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 		"GIT_CONFIG_COUNT=4", "GIT_CONFIG_KEY_0=protocol.file.allow", "GIT_CONFIG_VALUE_0=always", "GIT_CONFIG_KEY_1=init.defaultBranch", "GIT_CONFIG_VALUE_1=main",
