@@ -124,7 +124,7 @@ func (c *ruleCase) wrongSide(d *linttest.Dir, rule *lint.Rule) (want string) {
 	}
 	isTypical := findings[at].Severity == rule.Severity.String() && findings[at].Fixable == (rule.Fix != "")
 	if c.name == "" && !isTypical {
-		d.Fatalf("the manual's example has to be a %s, with a fix exactly if the rule has one:\n%v", rule.Severity, findings)
+		d.Fatalf("want a %s, with a fix exactly if the rule has one; got:\n%v", rule.Severity, findings)
 	}
 	for _, finding := range findings {
 		// Another fingerprint would void users' baselines.

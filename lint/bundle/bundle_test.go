@@ -38,7 +38,7 @@ func TestEachSpellingOfAReference(t *testing.T) {
 		b := graphOf(t, stagetest.With(records, root+"check.md", record("RunCheck", "check", "run: "+text)))
 		reference := b.References(b.ByID("check"))[0]
 		stagetest.Equal(t, "form of "+text, reference.Form, want)
-		stagetest.Equal(t, text+" leads to the run", reference.Target == b.ByID("runs/closed"), want != bundle.Unresolved)
+		stagetest.Equal(t, text+" finds it", reference.Target == b.ByID("runs/closed"), want != bundle.Unresolved)
 		stagetest.Equal(t, text+" is sound", reference.Sound(), want == bundle.ByID)
 	}
 }

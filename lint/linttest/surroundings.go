@@ -30,7 +30,7 @@ var Outside = Files{
 	{"src/main.go", []string{"package main\n", "package other\n", ""}},
 	{"schemas/note.jsonschema", []string{"{}", `{"required": ["owner"]}`, `{"required": ["owner", "team"]}`}},
 	{"specs/note.md", []string{specFront, specFront + "## Required fields\n\n- `reviewer`\n", ""}},
-	{"specs/note.schema.sql", []string{"", `CREATE TABLE "Note" (due DATE NOT NULL);`, `CREATE TABLE "Note" (due DATE);`}},
+	{"specs/note.schema.sql", []string{"", "CREATE TABLE Note (due DATE NOT NULL);", "CREATE TABLE Note (due DATE);"}},
 	{"README.md", []string{"# Project\n", "# Renamed\n", ""}},
 	{"notes.txt", []string{"", "one\n", "two\n"}},
 }

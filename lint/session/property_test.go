@@ -78,8 +78,12 @@ func TestALongLivedSessionAgreesWithANewOne(t *testing.T) {
 			for step := range 40 {
 				editAtRandom(s, g, random)
 				for range 3 {
-					mode := modes[random.IntN(len(modes))]
-					request := session.Request{Mode: mode, All: random.IntN(8) == 0, Whole: random.IntN(4) == 0, Events: true}
+					request := session.Request{
+						Mode:   modes[random.IntN(len(modes))],
+						All:    random.IntN(8) == 0,
+						Whole:  random.IntN(4) == 0,
+						Events: true,
+					}
 					got, err := s.Check(t.Context(), request)
 					d.OK(err)
 					stagetest.Equal(t, fmt.Sprintf("step %d, %#v", step, request), got, checkAfresh(d, request))

@@ -37,7 +37,11 @@ func TestRulesForAnOldSide(t *testing.T) {
 		{ID: "c/change", OnChange: func(*lint.ChangePass) {}},
 		{ID: "d/settings", OnSettings: func(*lint.SettingsPass) {}},
 	}
-	for id, want := range map[string][]string{"a/plain": {"a/plain", "b/hider"}, "c/change": {}, "d/settings": all.IDs()} {
+	for id, want := range map[string][]string{
+		"a/plain":    {"a/plain", "b/hider"},
+		"c/change":   {},
+		"d/settings": all.IDs(),
+	} {
 		stagetest.Equal(t, id, compare.RulesFor(findingsIn(all.Find(id), "kb/a.md"), all).IDs(), want)
 	}
 }

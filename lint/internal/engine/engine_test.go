@@ -64,7 +64,8 @@ func TestFixGoesOnUntilNothingIsLeft(t *testing.T) {
 		}
 		return rule
 	}
-	request := engine.Request{Sides: stagetest.Whole(texts), Rules: lint.Rules{replace("bad", "poor"), replace("poor", "good")}}
+	chained := lint.Rules{replace("bad", "poor"), replace("poor", "good")}
+	request := engine.Request{Sides: stagetest.Whole(texts), Rules: chained}
 	fixes, err := engine.Fix(t.Context(), request)
 	stagetest.OK(t, err)
 	want := engine.Repair{Before: stagetest.Note("bad"), After: stagetest.Note("good"), Fixed: 2}

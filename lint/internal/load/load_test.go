@@ -34,7 +34,7 @@ func TestLoadSharesUnchangedRecordsWithTheirFindings(t *testing.T) {
 	stagetest.Equal(t, "files with findings", len(after.Bundle("one").Own), 2)
 
 	declared := stagetest.Load(t, stagetest.With(twoBundles, "specs/note.md", stagetest.Note("")), forbid, before)
-	stagetest.Equal(t, "shared under other declarations", declared.Record("one/a.md") == before.Record("one/a.md"), false)
+	stagetest.Equal(t, "shared under other specs", declared.Record("one/a.md") == before.Record("one/a.md"), false)
 }
 
 func TestOneRecordOfWisksMakesAWiskBundle(t *testing.T) {
@@ -43,7 +43,8 @@ func TestOneRecordOfWisksMakesAWiskBundle(t *testing.T) {
 }
 
 func TestSurveyFallsBackOnTheDefaults(t *testing.T) {
-	layout := load.Survey(source.InMemory(stagetest.With(twoBundles, ".wisk-lint.yaml", "bundels: []")), load.Scope{}, nil)
+	files := source.InMemory(stagetest.With(twoBundles, ".wisk-lint.yaml", "bundels: []"))
+	layout := load.Survey(files, load.Scope{}, nil)
 	stagetest.Equal(t, "has a fault", layout.Fault != nil, true)
 	stagetest.Equal(t, "roots", layout.Roots, []string{"one", "two"})
 }
