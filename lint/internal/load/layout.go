@@ -19,7 +19,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// IgnoreFile, at a bundle's root, excludes files for every OKF tool.
+// IgnoreFile is at a bundle's root, and excludes files for every OKF tool.
 const IgnoreFile = ".okfignore"
 
 // IsSettings reports whether a file says what is checked, or how strictly.
