@@ -106,6 +106,22 @@ func TestASecondCheckLooksOnlyAtWhatChanged(t *testing.T) {
 	stagetest.Equal(t, "after an edit outside", takeSeen(), "")
 }
 
+func TestABundleIsWisksOnlyWhileItHasARecordOfWisks(t *testing.T) {
+	t.Parallel()
+	d := twoBundles(t).Write("one/run.md", "---\ntype: LoopRun\nid: runs/a\n---\n")
+	rule, takeSeen := spy()
+	s := open(d, rule)
+	want(t, s, nil, "")
+	takeSeen()
+	want(t, s, nil, "")
+	stagetest.Equal(t, "in a second check", takeSeen(), "")
+
+	d.Remove("one/run.md")
+	bundles, err := s.Bundles(t.Context())
+	d.OK(err)
+	stagetest.Equal(t, "is Wisk's without the run", bundles[0].Wisk, false)
+}
+
 func TestAnEditThatKeepsTheSizeAndTheTimeIsSeen(t *testing.T) {
 	t.Parallel()
 	const path = "one/a.md"

@@ -80,6 +80,13 @@ func (l *Loader) Load(ctx context.Context, layout *Layout, plans []*Plan, earlie
 }
 
 func (l *Loader) bundle(ctx context.Context, plan *Plan, earlier []*Side) (*Bundle, error) {
+	// A bundle that was Wisk's usually still is, and only as such can it share its records.
+	if plan.MayBeWisk && wasWisk(plan.Context.Root, earlier) {
+		b, err := l.bundle(ctx, plan.AsWisk(), earlier)
+		if err == nil && slices.ContainsFunc(b.Records, func(r *bundle.Record) bool { return r.IsWiskOnly }) {
+			return b, nil
+		}
+	}
 	read, err := l.read(ctx, plan, l.knownRecords(plan.Context, earlier))
 	if errors.Is(err, errIsWisk) {
 		return l.bundle(ctx, plan.AsWisk(), earlier)
@@ -95,6 +102,12 @@ func (l *Loader) bundle(ctx context.Context, plan *Plan, earlier []*Side) (*Bund
 		Tombstones: plan.layout.tombstones(plan.Context.Root),
 	})
 	return &Bundle{Bundle: graph, Plan: plan, Own: read.own, stamps: read.stamps, uncached: read.uncached}, nil
+}
+
+func wasWisk(root string, earlier []*Side) bool {
+	return slices.ContainsFunc(earlier, func(side *Side) bool {
+		return side.Bundle(root) != nil && side.Bundle(root).Wisk
+	})
 }
 
 // knownRecords returns the records that were read before in the same context.
