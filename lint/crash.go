@@ -1,6 +1,10 @@
 package lint
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
+)
 
 // Crash is the error for a rule that panicked.
 type Crash struct {
@@ -46,6 +50,14 @@ func Visit[T interface{ File() string }](items []T, check func(T)) {
 	for ; at < len(items); at++ {
 		check(items[at])
 	}
+}
+
+// VisitAll is Visit on all cores, for a check that is costly.
+func VisitAll[T interface{ File() string }](items []T, check func(T)) {
+	parallel.Each(len(items), func(i int) {
+		defer Blame(items[i].File())
+		check(items[i])
+	})
 }
 
 // blamed keeps the file that an inner loop has named.

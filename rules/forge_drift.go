@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
-	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -142,9 +141,9 @@ var _ = register(lint.Rule{
 	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. " +
 		"Indentation and line ends do not count.",
 	OnRepository: onSkillFiles(func(p skillPass) {
-		parallel.Each(len(p.packages), func(i int) { checkCitedLines(p, p.packages[i]) })
+		lint.VisitAll(p.packages, func(s *skillPackage) { checkCitedLines(p, s) })
 		maps := provenanceMaps.Of(p.Repository)
-		parallel.Each(len(maps), func(i int) { checkMappedLines(p, maps[i]) })
+		lint.VisitAll(maps, func(m provenanceMap) { checkMappedLines(p, m) })
 	}),
 })
 

@@ -25,6 +25,7 @@ var _ = register(lint.Rule{
 		}
 		parallel.Each(len(p.paths), func(i int) {
 			path := p.paths[i]
+			defer lint.Blame(path)
 			name := source.Base(path)
 			if !isForgeRecordName(path) && !bundle.IsMarkdown(path) && !discover.IsWorkflow(path) && name != forge.MetadataFile && name != forge.ProvenanceFile {
 				checkEnvelopeFile(p, readJSONFile(p.Files, path))

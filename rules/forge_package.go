@@ -278,8 +278,8 @@ var _ = register(lint.Rule{
 	Reason:  "Each workflow of Skill Forge reads another of these files, so an audit, an update or an export would work on the wrong version. The value that most of them give is taken to be right.",
 	Hides:   []string{"skill/name"},
 	OnRepository: onSkillFiles(func(p skillPass) {
-		parallel.Each(len(p.packages), func(i int) { checkForgedPackage(p, p.packages[i]) })
+		lint.VisitAll(p.packages, func(s *skillPackage) { checkForgedPackage(p, s) })
 		maps := provenanceMaps.Of(p.Repository)
-		parallel.Each(len(maps), func(i int) { checkProvenanceMap(p, maps[i]) })
+		lint.VisitAll(maps, func(m provenanceMap) { checkProvenanceMap(p, m) })
 	}),
 })

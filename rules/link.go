@@ -51,6 +51,7 @@ var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
 
 // doubtfulLinksOf parses a document only if the cheap scan found something that may be a faulty link.
 func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
+	defer lint.Blame(r.Path)
 	if !mayHaveDoubtfulLink(b, r) {
 		return nil
 	}
@@ -93,6 +94,7 @@ var _ = register(lint.Rule{
 		links := doubtfulLinks.Of(p.Bundle)
 		parallel.Each(len(links), func(i int) {
 			l := &links[i]
+			defer lint.Blame(l.from.Path)
 			if l.exists || source.Escapes(l.target) && source.Base(l.target) != ".." && isForgePage(l.target) {
 				return
 			}
@@ -199,8 +201,7 @@ var _ = register(lint.Rule{
 			return exists || names()[suggest.Fold(name)] || names()[suggest.Fold(source.Base(strings.TrimSuffix(name, ".md")))]
 		}
 		records := p.WithBodyFacts()
-		parallel.Each(len(records), func(i int) {
-			r := records[i]
+		lint.VisitAll(records, func(r *bundle.Record) {
 			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), func(name string) bool { return !matches(r, name) }) {
 				return
 			}

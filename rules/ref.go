@@ -55,6 +55,7 @@ var faultyRefs = bundle.Derive(func(b *bundle.Bundle) []faultyRef {
 func eachFaulty(b *bundle.Bundle, visit func(*faultyRef), faults ...refFault) {
 	refs := faultyRefs.Of(b)
 	parallel.Each(len(refs), func(i int) {
+		defer lint.Blame(refs[i].From.Path)
 		if slices.Contains(faults, refs[i].fault) {
 			visit(&refs[i])
 		}

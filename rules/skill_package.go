@@ -9,7 +9,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/forge"
-	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -21,6 +20,9 @@ type jsonFile struct {
 	// isUnread is set if not even the text is known.
 	isUnread bool
 }
+
+// File returns the file's path.
+func (f *jsonFile) File() string { return f.path }
 
 func readJSONFile(files *source.Snapshot, path string) *jsonFile {
 	text, err := files.ReadPath(path)
@@ -53,6 +55,9 @@ func newSkillPackage(files *source.Snapshot, dir string) *skillPackage {
 	s.head, s.pages = sync.OnceValue(s.readHead), sync.OnceValue(s.readPages)
 	return s
 }
+
+// File returns the path of the package's SKILL.md.
+func (s *skillPackage) File() string { return s.path(discover.SkillFile) }
 
 func (s *skillPackage) path(name string) string { return source.Join(s.dir, name) }
 func (s *skillPackage) has(name string) bool    { return s.files.Is(s.path(name), source.File) }
@@ -159,9 +164,6 @@ func onSkillFiles(check func(skillPass)) func(*lint.RepositoryPass) {
 
 func onSkillPackages(check func(skillPass, *skillPackage)) func(*lint.RepositoryPass) {
 	return onSkillFiles(func(p skillPass) {
-		parallel.Each(len(p.packages), func(i int) {
-			defer lint.Blame(p.packages[i].path(discover.SkillFile))
-			check(p, p.packages[i])
-		})
+		lint.VisitAll(p.packages, func(s *skillPackage) { check(p, s) })
 	})
 }

@@ -171,11 +171,13 @@ func TestForgeCorpus(t *testing.T) {
 	t.Parallel()
 	d := linttest.NewRepository(t)
 	d.Copy(filepath.Join(linttest.Corpus(t), "skill-forge", "oh-my-skills"), ".")
-	d.Expect(0, "", "Checked 9 files: no findings")
-	d.Stage().Want("", "--staged")
+	// Both skills describe other projects, whose commits are not here.
+	const unchecked = "forge/provenance-drift forge/provenance-drift"
+	d.Expect(0, "", "Checked 9 files: 2 notes")
+	d.Stage().Want(unchecked, "--staged")
 	// The silence is not for want of looking.
 	d.Replace("skills/cognee/context-snippet.md", "v0.5.5]", "v0.5.4]").Replace("forge-data/uitripled/provenance-map.json", "a5ffb45b", "b5ffb45b")
-	d.Want("forge/package forge/package")
+	d.Want("forge/package forge/package forge/provenance-drift " + unchecked)
 }
 
 func forgeMetadata(name, version, commit string) string {

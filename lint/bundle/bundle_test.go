@@ -60,8 +60,8 @@ func TestARunHasItsComponentsAndHandoffs(t *testing.T) {
 	stagetest.Equal(t, "handoffs", closed.Handoffs, b.OfType(bundle.Handoff))
 	stagetest.Equal(t, "the closed run's goal is sealed", b.Sealed(b.TrackedAt(root+"goal.md")), true)
 	stagetest.Equal(t, "the open run is sealed", b.Sealed(open.Record), false)
-	stagetest.Equal(t, "the closed run may have a check", closed.Unsure(bundle.RunCheck), false)
-	stagetest.Equal(t, "the open run may have a check", open.Unsure(bundle.RunCheck), true)
+	stagetest.Equal(t, "the closed run may have a check", closed.MayHaveUnreadable(bundle.RunCheck), false)
+	stagetest.Equal(t, "the open run may have a check", open.MayHaveUnreadable(bundle.RunCheck), true)
 }
 
 func TestAChangePairsRecordsWhereverTheyMove(t *testing.T) {

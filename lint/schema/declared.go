@@ -112,7 +112,7 @@ func LoadDeclared(files *source.Snapshot, from Sources) (*Declared, error) {
 		}
 		d.schemas[name] = configured{from.Schemas[name], compiled}
 	}
-	d.Digest = fmt.Sprintf("%x %t %t", l.digest.Sum(nil), d.TracksSpecs, d.RequiresSpecs)
+	d.Digest = fmt.Sprintf("%x %t %t %s", l.digest.Sum(nil), d.TracksSpecs, d.RequiresSpecs, d.SpecsFolder)
 	return d, nil
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/internal/strict"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -20,14 +20,14 @@ type PreCommit struct {
 
 // ParsePreCommit refuses a config that pre-commit would refuse for its shape.
 func ParsePreCommit(path, text string) (*PreCommit, error) {
-	checker := lint.Checker{Path: path, Text: text}
+	reader := strict.Reader{Path: path, Text: text}
 	root, problem := document.ParseYAML(text)
 	if problem != nil {
-		checker.Fail(problem.Span, "%s", problem.Message)
+		reader.Fail(problem.Span, "%s", problem.Message)
 	}
-	checker.Fields(root)
-	checker.List(root.Get("repos"))
-	return &PreCommit{path, text, root}, checker.Err
+	reader.Fields(root)
+	reader.List(root.Get("repos"))
+	return &PreCommit{path, text, root}, reader.Err
 }
 
 // Hook returns the address and the revision of the entry that runs wisk-lint. Both are "" for a local hook.

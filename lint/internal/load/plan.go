@@ -55,9 +55,6 @@ func (l *Loader) Plan(layout *Layout, root string) *Plan {
 		declared.TracksSpecs = false
 	}
 
-	// Findings name the folder, and two folders without specs would have the same digest.
-	declared.Digest += " " + declared.SpecsFolder
-
 	kind := layout.kindOf(root)
 	isWisk := kind == config.Wisk || kind == config.Detected && discover.IsUnderWisk(root)
 	p.MayBeWisk = kind == config.Detected && !isWisk
