@@ -1,6 +1,7 @@
 package gitx
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -69,6 +70,9 @@ func (r *Repository) Between(base, head ID) (*source.Sides, error) {
 	}
 	sides.Published, err = r.Commit(base)
 	sides.Old = []*source.Snapshot{sides.Published}
+	sides.IsBranch = true
+	sides.Branch = source.Branch{Base: string(base), Head: string(head)}
+	sides.Flags = "--base " + base.Short()
 	return sides, err
 }
 
@@ -87,7 +91,11 @@ func (r *Repository) Branch(base, head ID) (*source.Sides, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Between(fork, head)
+	sides, err := r.Between(fork, head)
+	if err == nil {
+		sides.Branch.Head = string(tips[0])
+	}
+	return sides, err
 }
 
 // OfCommit returns the sides for what a commit changed against its first parent.
@@ -96,7 +104,12 @@ func (r *Repository) OfCommit(id ID) (*source.Sides, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Between(append(slices.Clip(parents), "")[0], id)
+	sides, err := r.Between(append(slices.Clip(parents), "")[0], id)
+	if err == nil {
+		sides.IsBranch = false
+		sides.Flags = "--commit " + id.Short()
+	}
+	return sides, err
 }
 
 // Pushed returns the sides for a push that moves a branch other than the default one from before to head.
@@ -110,6 +123,8 @@ func (r *Repository) Pushed(published ID, doubt string, before, head ID) (*sourc
 	if err := r.protectPublished(sides, published, doubt, []ID{head}, []ID{before}); err != nil {
 		return nil, err
 	}
+	sides.Occasion = source.Unfinished
+	sides.Branch.Base = string(cmp.Or(published, before))
 	// What the branch took in from the default branch, by a merge or a rebase, is not its doing.
 	if !slices.Contains(sides.Old, sides.Published) {
 		sides.Old = append(sides.Old, sides.Published)
@@ -130,6 +145,8 @@ func (r *Repository) NextCommit() (*source.Sides, error) {
 	x, _ := r.index() // Staged has read it
 	sides := r.sides(staged, true)
 	sides.Unmerged = x.unmerged
+	sides.Occasion = source.Unfinished
+	sides.Flags = "--staged"
 	if len(parents) == 0 {
 		sides.Published = source.Empty()
 		sides.Old = []*source.Snapshot{sides.Published}
@@ -151,6 +168,7 @@ func (r *Repository) NextCommit() (*source.Sides, error) {
 	if err != nil {
 		return nil, err
 	}
+	sides.Branch = source.Branch{Base: string(cmp.Or(published, tips[0])), Head: string(tips[0])}
 	return sides, r.protectPublished(sides, published, doubt, tips, parents)
 }
 

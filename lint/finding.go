@@ -80,13 +80,50 @@ type Finding struct {
 	Fix func(*document.Document) []source.Edit
 	// Topic is what Rule.Hides and Rule.Folds compare.
 	Topic Topic
-	// AtMost, if set, caps the severity.
-	AtMost Severity
+	// Default, if set, takes the place of the rule's own severity, and the config may still change it. AtMost, if set,
+	// caps the severity whatever the config says.
+	Default, AtMost Severity
+	Approval        Approval
+	// OldValue is the part of Message that shows what a change took away, such as ` from "x"`. It is left out once an
+	// allowance is requested, since that may be for a redaction.
+	OldValue string
+	// Recheck is set by a check of a bundle if the commits of the branch may explain the finding. It reports whether
+	// the finding stands. Those commits are read, and fetched, only if some finding has it.
+	Recheck func(Branch) bool
 	// Transition is set by a rule that judges a change to a record.
 	Transition *Transition
 
 	// Rule is set by Pass.Report.
 	Rule *Rule
+}
+
+// Approval says whether a maintainer can let a finding through, and nobody else.
+type Approval uint8
+
+// The values of Approval.
+const (
+	// NoApproval is for a finding that has to be put right.
+	NoApproval Approval = iota
+	NeedsApproval
+	// NeedsOutsideApproval is for a change that sets --approved itself, and so cannot be approved by that.
+	NeedsOutsideApproval
+)
+
+// Branch is one bundle as it was during the branch under check.
+type Branch struct {
+	// Forks are its states on the base branch that the branch started from or merged. Own are those of the branch's
+	// own commits, which the author of the change has written.
+	Forks, Own []*bundle.Bundle
+}
+
+// WithoutOldValue returns the finding as it is shown once an allowance is requested.
+func (f *Finding) WithoutOldValue() *Finding {
+	if f.OldValue == "" {
+		return f
+	}
+	redacted := *f
+	redacted.Message = strings.Replace(f.Message, f.OldValue, "", 1)
+	return &redacted
 }
 
 // Topic is what a finding is about, where that is not simply its file. A finding hides those that have its topic.
@@ -101,6 +138,8 @@ type Transition struct {
 	Old, New string
 	// OldPath is where the record was, so that moving it is no way out of a path's settings.
 	OldPath string
+	// InWisk is true in a Wisk bundle, where an allowance needs approval. The engine sets it.
+	InWisk bool
 	// Deleted is set if the record is gone.
 	Deleted *bundle.Tombstone
 }

@@ -80,6 +80,8 @@ type ChangePass struct {
 	OldFaults, NewFaults map[*bundle.Record][]string
 	// Fixed holds the text that --fix would give the old side's files, by path. It covers the edited records with faults.
 	Fixed map[string]string
+	// IsBranch is true if the change is all of a branch so far, and false if it is one commit, after which more may come.
+	IsBranch bool
 }
 
 // AsFixed returns an old record's document as --fix would leave it.
@@ -169,11 +171,24 @@ type Setting struct {
 // GatePass is what an OnGate check sees.
 type GatePass struct {
 	*Pass
+	*Gate
+}
+
+// Gate is what a change does to the check itself, against one old side.
+type Gate struct {
+	// Loosenings are those of the config, the baseline, ignore files, comments and the places of bundles.
 	Loosenings []Loosening
+	Old, New   *source.Snapshot
+	// WiskRoots are the old side's Wisk bundles.
+	WiskRoots []string
 }
 
 // Loosening is one way in which a change weakens the check.
 type Loosening struct {
 	Place
-	What string
+	// What follows "this change" in a message, and Effect follows that. Reason is the one that the change gives, if any.
+	What, Effect, Reason string
+	Approval             Approval
+	// Hides are some of the errors that it would hide.
+	Hides []Related
 }

@@ -35,6 +35,8 @@ type Diagnostic struct {
 	Message, Help string
 	Related       []Label
 	Fix           []Replacement
+	// NeedsApproval is true if only a maintainer can let the finding through, and IsApproved if one has.
+	NeedsApproval, IsApproved bool
 	// Fingerprint is unique in a result, and stays the same when lines shift.
 	Fingerprint string
 }
@@ -116,3 +118,14 @@ func (r *Result) Count(severity Severity) int {
 
 // Progress counts the documents of a running check, for another goroutine to show.
 type Progress struct{ Done, Total atomic.Int64 }
+
+// AwaitingApproval returns the diagnostics that need a maintainer's approval, and do not have it.
+func (r *Result) AwaitingApproval() []Diagnostic {
+	var awaiting []Diagnostic
+	for _, d := range r.Diagnostics {
+		if d.NeedsApproval && !d.IsApproved {
+			awaiting = append(awaiting, d)
+		}
+	}
+	return awaiting
+}

@@ -17,8 +17,8 @@ type Rule struct {
 
 	// Hides names the rules, or "family/*", whose findings on the same Topic say nothing more.
 	Hides []string
-	// Folds shows the rule's findings on one Topic as one, with the others as its related places.
-	Folds bool
+	// Folds, if set, shows the rule's findings on one Topic as one. The others are its related places, with this label.
+	Folds string
 	// Guarded rules find tampering: no comment silences them, and a change cannot loosen them for itself.
 	Guarded bool
 	// MarksField says that a finding shows its field to be wrong, so that correcting the field is a repair of history

@@ -35,15 +35,20 @@ type Phrase struct {
 }
 
 // Choices lists names as "a, b or c".
-func Choices(names []string) string {
+func Choices(names []string) string { return join(names, " or ", "one of %d more") }
+
+// List lists names as "a, b and c".
+func List(names []string) string { return join(names, " and ", "%d more") }
+
+func join(names []string, conjunction, rest string) string {
 	const most = 12
 	if len(names) > most {
-		names = append(names[:most-1:most-1], fmt.Sprintf("one of %d more", len(names)-most+1))
+		names = append(names[:most-1:most-1], fmt.Sprintf(rest, len(names)-most+1))
 	}
 	if len(names) < 2 {
 		return strings.Join(names, "")
 	}
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+	return strings.Join(names[:len(names)-1], ", ") + conjunction + names[len(names)-1]
 }
 
 // Count returns "1 file" or "2 files".

@@ -135,7 +135,7 @@ func (s *pinnedSource) check(place lint.Place, cited string, first, last int) {
 }
 
 var _ = register(lint.Rule{
-	ID: "forge/provenance-drift", Severity: lint.Warning, Folds: true,
+	ID: "forge/provenance-drift", Severity: lint.Warning, Folds: "also named here",
 	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. " +
 		"If the clone lacks that commit, one note says that nothing was compared.",
 	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. " +

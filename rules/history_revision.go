@@ -239,6 +239,9 @@ func (r *revision) finding(key, whose, help string) lint.Finding {
 	default:
 		finding.Message = fmt.Sprintf("%s of %s changed from %s to %s", name, whose, was, now)
 	}
+	if was != "" {
+		finding.OldValue = " from " + was
+	}
 	return finding
 }
 

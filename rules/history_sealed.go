@@ -10,8 +10,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
-const orAllow = "; if this is deliberate, record why with `wisk-lint allow --reason TEXT`"
-
 func isSealed(p *lint.ChangePass, old *bundle.Record) bool { return p.Old.Sealed(old) }
 
 // describeSealed names a record by what sealed it.
@@ -75,7 +73,7 @@ var _ = register(lint.Rule{
 		"A failed check turned into a pass looks valid in any one tree. " +
 		"Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
-		const help = "undo the edit, and say what is new in a later run" + orAllow
+		const help = "undo the edit, and say what is new in a later run"
 		r.unreadable(p, describeSealed(r.Old), help)
 		if keys, repairs := sealedEdits(p, r); !repairs {
 			for _, key := range keys {
@@ -91,7 +89,7 @@ var _ = register(lint.Rule{
 	Reason: "A repair is welcome, but it does rewrite history, so a reviewer should see it. " +
 		"It never covers a pin, or a step from one valid status to another.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
-		const help = "this repairs a finding; check that the new value is the true one" + orAllow
+		const help = "this repairs a finding; check that the new value is the true one"
 		if keys, repairs := sealedEdits(p, r); repairs {
 			for _, key := range keys {
 				p.Report(r.finding(key, describeSealed(r.Old), help))
@@ -145,12 +143,12 @@ var _ = register(lint.Rule{
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
 				message := fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID))
-				p.Report(deletion(p, old, message, "restore the file"+orAllow))
+				p.Report(deletion(p, old, message, "restore the file"))
 			}
 		})
 		eachRevision(p, isOfType(bundle.Handoff), func(p *lint.ChangePass, r *revision) {
 			if !p.Old.Sealed(r.Old) {
-				r.unreadable(p, "an active Handoff", "restore the file"+orAllow)
+				r.unreadable(p, "an active Handoff", "restore the file")
 			}
 		})
 	},
@@ -183,7 +181,7 @@ var _ = register(lint.Rule{
 					Place: lint.At(r, bundle.FieldRun),
 					Message: fmt.Sprintf("this %s was added to run %s after that was closed",
 						r.Type, quote(run.Name())),
-					Help:       "record it in a new run" + orAllow,
+					Help:       "record it in a new run",
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 					Related: []lint.Related{
 						{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"},
@@ -202,7 +200,7 @@ var _ = register(lint.Rule{
 	Reason: "Wisk only moves a goal's status and archives a Handoff. " +
 		"Anything else changes what another session may already have read.",
 	OnChange: func(p *lint.ChangePass) {
-		const help = "add a new record in place of changing this one" + orAllow
+		const help = "add a new record in place of changing this one"
 		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
 			isHandoff := old.Type == bundle.Handoff && old.Definition != nil
 			return (old.IsComponent() || isHandoff) && !old.Unreadable && !p.Old.Sealed(old)
@@ -210,7 +208,7 @@ var _ = register(lint.Rule{
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.IsComponent() && isOpen(p, old) {
 				message := fmt.Sprintf("an open run's %s, %s, was deleted", old.Type, quote(old.ID))
-				p.Report(deletion(p, old, message, "restore the file"+orAllow))
+				p.Report(deletion(p, old, message, "restore the file"))
 			}
 		})
 		eachRevision(p, isOpen, func(p *lint.ChangePass, r *revision) {

@@ -26,7 +26,7 @@ var _ = register(lint.Rule{
 		"A run keeps the contract that it started under.",
 	OnChange: onRevisions(isOfType(bundle.LoopRun), func(p *lint.ChangePass, r *revision) {
 		if r.Old.Has(bundle.FieldPinSnapshot) && !p.Old.Sealed(r.Old) {
-			r.unreadable(p, "a pinned run", "restore the file"+orAllow)
+			r.unreadable(p, "a pinned run", "restore the file")
 		}
 		mayBeRepair := slices.Contains(p.OldFaults[r.Old], bundle.FieldRunSpec.Name())
 		if !r.Old.Has(bundle.FieldPinSnapshot) && (p.Old.Sealed(r.Old) || mayBeRepair) {
@@ -35,7 +35,7 @@ var _ = register(lint.Rule{
 		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}
 		for _, key := range append([]string{bundle.FieldRunSpec.Name()}, bundle.Names(pin)...) {
 			if slices.Contains(r.keys, key) {
-				const help = "restore the pin, and start a new run for another contract" + orAllow
+				const help = "restore the pin, and start a new run for another contract"
 				finding := r.finding(key, "a published run", help)
 				for _, field := range pin {
 					finding.Value += r.New.Text(field)
@@ -63,7 +63,7 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place:      lint.AtRecord(r),
 					Message:    "the new run " + quote(r.ID) + " has no pin",
-					Help:       "start runs with `wisk start`" + orAllow,
+					Help:       "start runs with `wisk start`",
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 				})
 			}
@@ -89,7 +89,7 @@ var _ = register(lint.Rule{
 			}
 			key = inContract[0]
 		}
-		finding := r.finding(key, quote(r.New.ID), "give it a version above "+quote(was)+orAllow)
+		finding := r.finding(key, quote(r.New.ID), "give it a version above "+quote(was))
 		if order == 0 {
 			finding.Place = lint.At(r.New, bundle.FieldVersion)
 			finding.Message += ", but its version is still " + quote(now)
@@ -131,7 +131,7 @@ var _ = register(lint.Rule{
 	OnChange: onRevisions(isOfType(bundle.AgentSkill), func(p *lint.ChangePass, r *revision) {
 		version := r.New.Text(bundle.FieldVersion)
 		if slices.Contains(r.keys, body) && version == r.Old.Text(bundle.FieldVersion) {
-			finding := r.finding(body, quote(r.New.ID), "raise the version"+orAllow)
+			finding := r.finding(body, quote(r.New.ID), "raise the version")
 			finding.Related = []lint.Related{{Place: finding.Place, Message: "the procedure changed here"}}
 			finding.Place = lint.At(r.New, bundle.FieldVersion)
 			finding.Message += ", but its version is still " + quote(version)
@@ -158,7 +158,7 @@ var _ = register(lint.Rule{
 					Place: lint.At(skill, bundle.FieldStatus),
 					Message: "the skill " +
 						quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
-					Help:       "keep it experimental until a run has used it" + orAllow,
+					Help:       "keep it experimental until a run has used it",
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(skill.Path))},
 				})
 			}
@@ -197,7 +197,7 @@ var _ = register(lint.Rule{
 		written, _ := schema.ParseOKFTime(generated.String())
 		for _, event := range verified.Each() {
 			if by := event.Get("by"); isCurrentHumanReview(&event, written) {
-				finding := r.finding(body, "the document", "set generated.at to now, or have it verified again"+orAllow)
+				finding := r.finding(body, "the document", "set generated.at to now, or have it verified again")
 				finding.Related = []lint.Related{{Place: finding.Place, Message: "the text changed here"}}
 				finding.Span = &by.Span
 				finding.Message = fmt.Sprintf("the text changed, but still counts as verified by %s", quote(by.Text))
@@ -212,25 +212,3 @@ func isCurrentHumanReview(event *document.Value, written time.Time) bool {
 	at, valid := schema.ParseOKFTime(event.Get("at").String())
 	return valid && !at.Before(written) && strings.HasPrefix(event.Get("by").String(), "human:")
 }
-
-var _ = register(lint.Rule{
-	ID: "history/gate-loosened", Severity: lint.Warning, Guarded: true,
-	Summary: "The change lowers a severity, or adds an exclude, an override, a suppression comment or a baseline " +
-		"entry.",
-	Reason: "An agent that is told to make the check pass may do just that. " +
-		"This shows it to the reviewer, and the same change cannot switch it off.",
-	OnGate: func(p *lint.GatePass) {
-		for _, loosening := range p.Loosenings {
-			finding := lint.Finding{
-				Place:   loosening.Place,
-				Value:   loosening.What,
-				Message: "this change " + loosening.What,
-				Help:    "make sure that a reviewer agrees; nothing else is needed",
-			}
-			if loosening.Key == "marker" {
-				finding.Topic = unreadableTopic(loosening.Path)
-			}
-			p.Report(finding)
-		}
-	},
-})

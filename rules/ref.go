@@ -179,7 +179,7 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/unresolved", Severity: lint.Error, Folds: true, MarksField: true,
+	ID: "ref/unresolved", Severity: lint.Error, Folds: "also named here", MarksField: true,
 	Summary: "A reference names no record, or one of the wrong type.",
 	Reason: "Wisk stores most references unchecked, and stops with an error at the others. " +
 		"A missing record is reported once, with its other referrers as related places.",
@@ -189,7 +189,7 @@ var _ = register(lint.Rule{
 })
 
 var _ = register(lint.Rule{
-	ID: "ref/unknown-managed", Severity: lint.Warning, Folds: true, MarksField: true,
+	ID: "ref/unknown-managed", Severity: lint.Warning, Folds: "also named here", MarksField: true,
 	Summary: "A pinned run or a Handoff names a RunSpec, a version of one, or a SessionType that is neither tracked " +
 		"nor in the catalogue of managed records.",
 	Reason: "A clone lacks the files that `wisk init` installs, and a newer Wisk may have added this one. " +

@@ -17,6 +17,7 @@ import (
 // checkCommand is what the root command, hook and ci share: everything but the mode.
 type checkCommand struct {
 	all, fix, diff bool
+	approved       bool
 	formats        []string
 	failOn         string
 	maxWarnings    int
@@ -34,6 +35,7 @@ func (c *checkCommand) addFlags(command *cobra.Command) {
 	flags.BoolVar(&c.all, "all", false, "report old findings too, not only what the change causes")
 	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes to the working tree")
 	flags.BoolVar(&c.diff, "diff", false, "print the safe fixes as a patch, and change nothing")
+	flags.BoolVar(&c.approved, "approved", false, "for a maintainer: the change has your approval")
 	flags.StringArrayVar(&c.formats, "format", nil, "write `NAME`[=FILE]: "+lint.Choices(formatNames())+"; may be repeated")
 	flags.StringVar(&c.failOn, "fail-on", "error", "the lowest `SEVERITY` that fails: "+lint.Choices(failOnChoices))
 	flags.IntVar(&c.maxWarnings, "max-warnings", -1, "fail if there are more than `N` warnings")
@@ -91,7 +93,8 @@ func (c *checkCommand) check(
 	if !slices.Contains(failOnChoices, c.failOn) {
 		return nil, errors.New("--fail-on: " + lint.Unknown("severity", c.failOn, failOnChoices))
 	}
-	request := session.Request{Mode: mode, All: c.all, MayBeEmpty: c.isHook, Progress: &lint.Progress{}}
+	request := session.Request{Mode: mode, All: c.all, Approved: c.approved, MayBeEmpty: c.isHook}
+	request.Progress = &lint.Progress{}
 	for _, o := range outputs {
 		request.Whole = request.Whole || o.Whole
 		request.Events = request.Events || o.Events

@@ -51,6 +51,9 @@ func IsWiskRoot(dir string) bool {
 	return source.Base(dir) == "knowledge" && isWiskFolder(source.Parent(dir))
 }
 
+// IsWiskPlace reports whether some release of Wisk finds a bundle at a folder without being told.
+func IsWiskPlace(dir string) bool { return IsWiskRoot(dir) || dir == "knowledge" }
+
 func isWiskFolder(dir string) bool {
 	return source.Base(dir) == ".wisk" || source.Base(dir) == ".wikiskill"
 }

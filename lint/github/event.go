@@ -12,7 +12,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// Event is the part of an event's payload that names commits. Any field may be missing.
+// Event is the part of an event's payload that names commits and people. Any field may be missing.
 type Event struct {
 	name, sha, ref string
 
@@ -21,8 +21,14 @@ type Event struct {
 	Repository         struct {
 		DefaultBranch string `json:"default_branch"`
 	}
-	PullRequest struct{ Base, Head struct{ SHA string } } `json:"pull_request"`
-	MergeGroup  struct {
+	Action      string
+	Label       struct{ Name string }
+	Sender      struct{ Login, Type string }
+	PullRequest struct {
+		Base, Head struct{ SHA, Ref string }
+		User       struct{ Login string }
+	} `json:"pull_request"`
+	MergeGroup struct {
 		Base string `json:"base_sha"`
 		Head string `json:"head_sha"`
 	} `json:"merge_group"`
@@ -36,6 +42,8 @@ type Scope struct {
 	Head gitx.ID
 	// WhyAll, if set, says why every finding counts, and not only the new ones.
 	WhyAll string
+	// Label is set if the event is the adding of ApprovalLabel.
+	Label *Label
 }
 
 var scopes = map[string]func(*Event, *gitx.Repository, gitx.ID) (Scope, error){
@@ -86,7 +94,7 @@ func (e *Event) read(path string) error {
 
 func whole(r *gitx.Repository, head gitx.ID, why string) (Scope, error) {
 	sides, err := r.Whole(head)
-	return Scope{sides, head, why}, err
+	return Scope{Sides: sides, Head: head, WhyAll: why}, err
 }
 
 // between fetches base if it is missing.
@@ -96,7 +104,20 @@ func between(r *gitx.Repository, base string, head gitx.ID) (Scope, error) {
 		return Scope{}, err
 	}
 	sides, err := r.Between(id, head)
-	return Scope{Sides: sides, Head: head}, err
+	if err != nil {
+		return Scope{}, err
+	}
+	sides.Branch.MayFetch = true
+	return Scope{Sides: sides, Head: head}, nil
+}
+
+// merged is between for a change whose pull request has been checked already.
+func merged(r *gitx.Repository, base string, head gitx.ID) (Scope, error) {
+	scope, err := between(r, base, head)
+	if err == nil {
+		scope.Sides.Occasion = source.Merged
+	}
+	return scope, err
 }
 
 // testMergeBase returns the first parent of a commit if that is GitHub's test merge of the pull request, and else "".
@@ -115,6 +136,24 @@ func (e *Event) testMergeBase(r *gitx.Repository, commit gitx.ID) string {
 }
 
 func (e *Event) pullRequest(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
+	scope, err := e.pullRequestSides(r, checkedOut)
+	if err != nil {
+		return scope, err
+	}
+	tip := scope.Head
+	if e.testMergeBase(r, scope.Head) != "" {
+		parents, _ := r.Parents(scope.Head) // testMergeBase has read them
+		tip = parents[1]
+	}
+	scope.Label = e.label(e.PullRequest.Head.SHA == "" || e.PullRequest.Head.SHA == tip.String())
+	scope.Sides.Branch.Head = string(tip)
+	if base := "origin/" + e.PullRequest.Base.Ref; e.PullRequest.Base.Ref != "" && source.IsShellWord(base) {
+		scope.Sides.Flags = "--base " + base
+	}
+	return scope, nil
+}
+
+func (e *Event) pullRequestSides(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
 	if base := e.testMergeBase(r, checkedOut); base != "" {
 		return between(r, base, checkedOut)
 	}
@@ -151,7 +190,7 @@ func (e *Event) mergeGroup(r *gitx.Repository, checkedOut gitx.ID) (Scope, error
 	if e.MergeGroup.Base == "" {
 		return whole(r, head, "the event's payload has no merge_group.base_sha")
 	}
-	return between(r, e.MergeGroup.Base, head)
+	return merged(r, e.MergeGroup.Base, head)
 }
 
 func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
@@ -185,7 +224,10 @@ func (e *Event) push(r *gitx.Repository, checkedOut gitx.ID) (Scope, error) {
 	case !toDefault:
 		return e.branchPush(r, before, head)
 	}
-	scope, err := between(r, e.Before, head)
+	scope, err := merged(r, e.Before, head)
+	if err == nil && (ref == "" || e.Repository.DefaultBranch == "") {
+		scope.Sides.Occasion = source.Proposed
+	}
 	if e.Forced {
 		scope.WhyAll = forced
 	}
@@ -203,5 +245,8 @@ func (e *Event) branchPush(r *gitx.Repository, before, head gitx.ID) (Scope, err
 		published, doubt = "", "no merge base with "+e.Repository.DefaultBranch+" could be fetched"
 	}
 	sides, err := r.Pushed(published, doubt, before, head)
+	if err == nil {
+		sides.Branch.MayFetch = doubt == ""
+	}
 	return Scope{Sides: sides, Head: head}, err
 }

@@ -45,10 +45,12 @@ type (
 		Rule     string `json:"rule"`
 		Severity string `json:"severity"`
 		jsonPlace
-		Help        string      `json:"help"`
-		Related     []jsonPlace `json:"related"`
-		Fixable     bool        `json:"fixable"`
-		Fingerprint string      `json:"fingerprint"`
+		Help          string      `json:"help"`
+		Related       []jsonPlace `json:"related"`
+		Fixable       bool        `json:"fixable"`
+		Fingerprint   string      `json:"fingerprint"`
+		NeedsApproval bool        `json:"needs_approval"`
+		Approved      bool        `json:"approved,omitempty"`
 	}
 )
 
@@ -73,7 +75,18 @@ func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
 		for j := range related {
 			related[j] = place(&d.Related[j].Location, d.Related[j].Message)
 		}
-		out.Status, out.Findings[i] = "findings", jsonFinding{d.Rule.ID, d.Severity.String(), place(&d.Location, d.Message), d.Help, related, d.Fix != nil, d.Fingerprint}
+		out.Status = "findings"
+		out.Findings[i] = jsonFinding{
+			Rule:          d.Rule.ID,
+			Severity:      d.Severity.String(),
+			jsonPlace:     place(&d.Location, d.Message),
+			Help:          d.Help,
+			Related:       related,
+			Fixable:       d.Fix != nil,
+			Fingerprint:   d.Fingerprint,
+			NeedsApproval: d.NeedsApproval,
+			Approved:      d.IsApproved,
+		}
 	}
 	_ = WriteJSON(to, out) // a bufio.Writer keeps its error for Flush
 }

@@ -53,6 +53,7 @@ func writeMarkdown(to *bufio.Writer, result *lint.Result, options *Options) {
 	for _, notice := range result.Notices {
 		opening += "\n> Note: " + plain(notice) + "\n"
 	}
+	opening += approvalAdvice(result)
 	if len(result.Diagnostics) > 0 {
 		opening += "\n| Severity | Rule | Place | Finding | What to do |\n|---|---|---|---|---|\n"
 	}
@@ -69,6 +70,22 @@ func writeMarkdown(to *bufio.Writer, result *lint.Result, options *Options) {
 		to.WriteString(row)
 	}
 	to.WriteString(events)
+}
+
+// approvalAdvice is for the maintainer, who reads the job summary. The formats that an agent reads leave it out.
+func approvalAdvice(result *lint.Result) string {
+	awaiting := result.AwaitingApproval()
+	if len(awaiting) == 0 {
+		return ""
+	}
+	advice := "\n**Waiting for a maintainer's approval: " + lint.Count(len(awaiting), "finding") + ".** " +
+		"If you agree with them, add the label `wisk-lint:approved` to the pull request. If it is there already, " +
+		"remove it and add it again: a later push voids it. Outside GitHub, run the check with `--approved`."
+	isOtherError := func(d lint.Diagnostic) bool { return d.Severity == lint.Error && !d.NeedsApproval }
+	if slices.ContainsFunc(result.Diagnostics, isOtherError) {
+		advice += " Approval does not excuse the other errors, so wait until those are put right."
+	}
+	return advice + "\n"
 }
 
 func (o *Options) linked(text, path, fragment string) string {

@@ -25,6 +25,9 @@ func Summary(result *lint.Result) string {
 	case result.IsChange:
 		found += " from this change"
 	}
+	if awaiting := len(result.AwaitingApproval()); awaiting > 0 {
+		found += fmt.Sprintf(" (%d for a maintainer to approve)", awaiting)
+	}
 	if result.Suppressed > 0 {
 		found += fmt.Sprintf(" (%d suppressed)", result.Suppressed)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
@@ -50,18 +51,27 @@ func (s *Session) Prune(ctx context.Context) (count int, err error) {
 	return count, err
 }
 
+// Allowance is a request to let a change to published history through.
+type Allowance struct {
+	Mode   Mode
+	Reason string
+	// Rules, if set, narrow it to some rules or "family/*". The session's paths narrow it too.
+	Rules []string
+}
+
 // Allow records in the baseline what a change does to published history, with a reason. It returns those findings.
-func (s *Session) Allow(ctx context.Context, mode Mode, reason string) (allowed []*lint.Finding, err error) {
-	request := Request{Mode: mode, All: true} // so that what an earlier commit of the branch did is covered too
+func (s *Session) Allow(ctx context.Context, allowance Allowance) (allowed []*lint.Finding, err error) {
+	request := Request{Mode: allowance.Mode, All: true} // so that what an earlier commit of the branch did is covered too
 	err = s.updateBaseline(request, func(job *job, accepted *baseline.Baseline) (bool, error) {
 		outcome, err := s.run(ctx, job)
 		if err != nil {
 			return false, err
 		}
 		for _, f := range outcome.Findings {
-			if f.Transition != nil && !f.IsAllowed {
-				allowed = append(allowed, f.Finding)
-				accepted.Allowed = append(accepted.Allowed, baseline.AllowanceFor(f.Finding, reason))
+			isNamed := len(allowance.Rules) == 0 || slices.ContainsFunc(allowance.Rules, f.Rule.Matches)
+			if isNamed && f.Transition != nil && !f.IsAllowed {
+				allowed = append(allowed, f.WithoutOldValue())
+				accepted.Allowed = append(accepted.Allowed, baseline.AllowanceFor(f.Finding, allowance.Reason))
 			}
 		}
 		return len(allowed) > 0, nil

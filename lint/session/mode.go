@@ -22,6 +22,7 @@ type choice struct {
 	// whyAll, if set, says why every finding counts, and not only the new ones.
 	whyAll string
 	remark string
+	label  *github.Label
 }
 
 func (c choice) notices() []string {
@@ -67,7 +68,26 @@ func (m Branch) choose(w *workspace) (choice, error) {
 	if err != nil {
 		return choice{}, err
 	}
-	return chosen(w.repository.Branch(base, ""))
+	sides, err := w.repository.Branch(base, "")
+	if err == nil && source.IsShellWord(m.Base) {
+		sides.Flags = "--base " + m.Base
+	}
+	return chosen(sides, err)
+}
+
+// Unpublished checks what the working tree has caused since it left the default branch.
+type Unpublished struct{}
+
+func (Unpublished) choose(w *workspace) (choice, error) {
+	repository, err := w.git("checking a change")
+	if err != nil {
+		return choice{}, err
+	}
+	base, err := repository.PublishedTip()
+	if err != nil {
+		return choice{}, err
+	}
+	return chosen(repository.Branch(base, ""))
 }
 
 // Range checks what one revision has caused since it left another.
@@ -160,5 +180,6 @@ func (GitHubEvent) choose(w *workspace) (choice, error) {
 	}
 	c.commit = cmp.Or(scope.Head.String(), w.env.Get("GITHUB_SHA"))
 	c.whyAll = scope.WhyAll
+	c.label = scope.Label
 	return c, err
 }

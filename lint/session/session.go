@@ -13,6 +13,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/internal/approve"
 	"github.com/wisk-lint/wisk-lint/lint/internal/cache"
 	"github.com/wisk-lint/wisk-lint/lint/internal/engine"
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -90,6 +91,8 @@ type Request struct {
 	Whole, Events bool
 	// MayBeEmpty lets a repository without any knowledge pass, as a hook should.
 	MayBeEmpty bool
+	// Approved says that a maintainer has approved the change. WISK_LINT_APPROVED=1 says the same, except to GitHubEvent.
+	Approved bool
 	// Progress, if set, is kept up to date during the check.
 	Progress *lint.Progress
 }
@@ -172,10 +175,20 @@ func (s *Session) prepare(request Request) (*job, error) {
 		WantWhole:  request.Whole,
 		WantEvents: request.Events,
 		MayBeEmpty: request.MayBeEmpty,
+		Approval:   s.claim(request, chosen),
 		Cache:      kept,
 		Memory:     s.memory,
 		Progress:   request.Progress,
 	}}, nil
+}
+
+func (s *Session) claim(request Request, chosen choice) approve.Claim {
+	isEvent := request.Mode == GitHubEvent{}
+	return approve.Claim{
+		IsFlagged:    request.Approved || !isEvent && s.env.Get("WISK_LINT_APPROVED") == "1",
+		IsInWorkflow: isEvent || s.env.Get("GITHUB_ACTIONS") == "true",
+		Label:        chosen.label,
+	}
 }
 
 func (s *Session) run(ctx context.Context, j *job) (*engine.Outcome, error) {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Env is a set of environment variables, as os.Environ gives them. Nothing below cmd reads the process's own.
@@ -31,4 +32,12 @@ func (e Env) LookPath(program string) (string, error) {
 		}
 	}
 	return "", exec.ErrNotFound
+}
+
+// IsShellWord reports whether a text means itself in any shell, so that a command which holds it can be shown as it is.
+func IsShellWord(text string) bool {
+	isPlain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-+", r)
+	}
+	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) })
 }

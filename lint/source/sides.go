@@ -23,7 +23,38 @@ type Sides struct {
 	// IsStored is true if New is a commit or the index, and false if it is the working tree.
 	IsStored bool
 	Git      Git
+
+	Occasion Occasion
+	// IsBranch is true if the change is all of a branch so far, and false if it is one commit.
+	IsBranch bool
+	// Branch is the commits that have led to New.
+	Branch Branch
+	// Flags are those that name the same change on the command line of its author, such as "--staged".
+	Flags string
 }
+
+// Occasion is how far a change is on its way to the default branch.
+type Occasion uint8
+
+// The values of Occasion.
+const (
+	// Proposed is a change that is up for merging.
+	Proposed Occasion = iota
+	// Unfinished is a commit that is being made, or a push to another branch. A later check decides.
+	Unfinished
+	// Merged is a change in the merge queue, or on the default branch already. An earlier check has decided.
+	Merged
+)
+
+// Branch is the commits that Head has and Base lacks. Both are raw ids, and either may be unknown.
+type Branch struct {
+	Base, Head string
+	// MayFetch allows fetching those that the clone lacks.
+	MayFetch bool
+}
+
+// States are the files of a Branch: at the commits of the base that it started from or merged, and at its own.
+type States struct{ Forks, Own []*Snapshot }
 
 // IsChange reports whether the check is of a change, and not of a whole side.
 func (s *Sides) IsChange() bool { return len(s.Old) > 0 }
@@ -38,6 +69,8 @@ type Git interface {
 	Verify(file Entry) error
 	// AtCommit returns the files of a commit named by its id; nil if the repository lacks it.
 	AtCommit(id string) *Snapshot
+	// States reads a branch. Nothing else may use the repository meanwhile, since it may fetch.
+	States(Branch) (States, error)
 }
 
 // NoGit is the Git of a folder outside any repository.
@@ -53,6 +86,9 @@ func (NoGit) Hash(text string) string { return strconv.FormatUint(maphash.String
 
 // Verify implements Git.
 func (NoGit) Verify(Entry) error { return nil }
+
+// States implements Git.
+func (NoGit) States(Branch) (States, error) { return States{}, nil }
 
 // AtCommit implements Git.
 func (NoGit) AtCommit(string) *Snapshot { return nil }

@@ -93,9 +93,9 @@ func Repository(
 }
 
 // Gate runs the checks of the ways in which a change checks less.
-func Gate(rules lint.Rules, loosenings []lint.Loosening) ([]lint.Finding, error) {
+func Gate(rules lint.Rules, gate *lint.Gate) ([]lint.Finding, error) {
 	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnGate != nil })
 	return run(applicable, "", func(pass *lint.Pass) {
-		pass.Rule.OnGate(&lint.GatePass{Pass: pass, Loosenings: loosenings})
+		pass.Rule.OnGate(&lint.GatePass{Pass: pass, Gate: gate})
 	})
 }

@@ -64,18 +64,27 @@ func faultsOf(
 }
 
 // Change runs the checks of a change to a bundle. fixed is what --fix makes of the old side's files, by path.
-func Change(rules lint.Rules, change load.Change, faults Faults, fixed map[string]string) ([]lint.Finding, error) {
+func Change(
+	rules lint.Rules, change load.Change, faults Faults, fixed map[string]string, isBranch bool,
+) ([]lint.Finding, error) {
 	if len(change.Pairs) == 0 {
 		return nil, nil
 	}
 	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnChange != nil })
-	return run(applicable, change.After.Root, func(pass *lint.Pass) {
+	findings, err := run(applicable, change.After.Root, func(pass *lint.Pass) {
 		pass.Rule.OnChange(&lint.ChangePass{
 			Pass:      pass,
 			Change:    change.Change,
 			OldFaults: faults.Old,
 			NewFaults: faults.New,
 			Fixed:     fixed,
+			IsBranch:  isBranch,
 		})
 	})
+	for _, f := range findings {
+		if f.Transition != nil {
+			f.Transition.InWisk = change.Before.Wisk || change.After.Wisk
+		}
+	}
+	return findings, err
 }

@@ -117,18 +117,35 @@ func (a Allowance) key() string {
 	return strings.Join([]string{a.Rule, cmp.Or(a.Record, a.Path), a.Old, a.New}, " ")
 }
 
-// Allows returns the function that gives the reason for which a finding is allowed, or "".
-func (b *Baseline) Allows() func(*lint.Finding) string {
-	reasons := make(map[string]string, len(b.Allowed))
+// Allowances is a baseline's allowances, ready to be looked up.
+type Allowances struct {
+	reasons map[string]string
+	// replaced holds the old versions of records that some allowance is about.
+	replaced map[string]bool
+}
+
+// Allowances indexes the allowances.
+func (b *Baseline) Allowances() Allowances {
+	index := Allowances{reasons: map[string]string{}, replaced: map[string]bool{}}
 	for _, allowance := range b.Allowed {
-		reasons[allowance.key()] = allowance.Reason
+		index.reasons[allowance.key()] = allowance.Reason
+		index.replaced[allowance.Old] = allowance.Old != ""
 	}
-	return func(f *lint.Finding) string {
-		if f.Transition == nil {
-			return ""
-		}
-		return reasons[AllowanceFor(f, "").key()]
+	return index
+}
+
+// ReasonFor returns the reason for which a finding is allowed, or "".
+func (a Allowances) ReasonFor(f *lint.Finding) string {
+	if f.Transition == nil {
+		return ""
 	}
+	return a.reasons[AllowanceFor(f, "").key()]
+}
+
+// Replaces reports whether some allowance is about the old version that a finding starts from, even if the record has
+// been edited again since.
+func (a Allowances) Replaces(f *lint.Finding) bool {
+	return f.Transition != nil && a.replaced[f.Transition.Old]
 }
 
 // Tombstones returns the records whose deletion was allowed.
@@ -142,40 +159,36 @@ func (b *Baseline) Tombstones() []bundle.Tombstone {
 	return tombstones
 }
 
-// Additions returns the entries that an earlier baseline lacks, as one loosening for each list. Allowances
-// that explain a finding of this change are left out: that finding already shows them.
-func (b *Baseline) Additions(earlier *Baseline, findings []lint.Finding) []lint.Loosening {
-	known := map[string]int{}
+// EntriesBeyond returns the entries that an earlier baseline lacks.
+func (b *Baseline) EntriesBeyond(earlier *Baseline) []Entry {
+	left := map[[2]string]int{}
 	for _, entry := range earlier.Findings {
-		known[entry.Finding]++
+		left[[2]string{entry.Rule, entry.Finding}]++
 	}
+	var added []Entry
+	for _, entry := range b.Findings {
+		key := [2]string{entry.Rule, entry.Finding}
+		if left[key] == 0 {
+			added = append(added, entry)
+		} else {
+			left[key]--
+		}
+	}
+	return added
+}
+
+// UnusedAllowancesBeyond returns the allowances that an earlier baseline lacks, and that explain none of the findings.
+func (b *Baseline) UnusedAllowancesBeyond(earlier *Baseline, findings []lint.Finding) []Allowance {
+	isKnown := map[string]bool{}
 	for _, allowance := range earlier.Allowed {
-		known[allowance.key()]++
+		isKnown[allowance.key()] = true
 	}
 	for i := range findings {
 		if findings[i].Transition != nil {
-			known[AllowanceFor(&findings[i], "").key()]++
+			isKnown[AllowanceFor(&findings[i], "").key()] = true
 		}
 	}
-	var accepted, allowed []source.Span
-	for _, entry := range b.Findings {
-		if known[entry.Finding]--; known[entry.Finding] < 0 {
-			accepted = append(accepted, entry.Span)
-		}
-	}
-	for _, allowance := range b.Allowed {
-		if known[allowance.key()] == 0 {
-			allowed = append(allowed, allowance.Span)
-		}
-	}
-	var additions []lint.Loosening
-	if accepted != nil {
-		additions = append(additions, lint.Loosening{Place: lint.AtSpan(FileName, "findings", accepted[0]), What: "adds " + lint.Count(len(accepted), "finding") + " to the baseline"})
-	}
-	if allowed != nil {
-		additions = append(additions, lint.Loosening{Place: lint.AtSpan(FileName, "allowed", allowed[0]), What: "adds " + lint.Count(len(allowed), "allowance") + " for which it has no use"})
-	}
-	return additions
+	return slices.DeleteFunc(slices.Clone(b.Allowed), func(a Allowance) bool { return isKnown[a.key()] })
 }
 
 // Drop removes entries that Load returned.

@@ -1,8 +1,9 @@
 // Package compare is the fourth stage of a check, for a change only. It tells the findings that the change causes
-// from those that an old side has too, and finds what the change does to the settings and to the agents' work.
+// from those that an old side has too, and finds what the change does to the agents' work.
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -104,4 +105,30 @@ func WithoutInherited(findings, inherited []lint.Finding) []lint.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
 		return isInherited[[2]string{f.Identity(), f.Path}]
 	})
+}
+
+// Twins returns those of the findings that have the identity of one of the others.
+func Twins(findings, others []settle.Finding) []settle.Finding {
+	identities := map[string]bool{}
+	for _, f := range others {
+		identities[f.ForMatching().Identity] = true
+	}
+	var twins []settle.Finding
+	for _, f := range findings {
+		if identities[f.ForMatching().Identity] {
+			twins = append(twins, f)
+		}
+	}
+	return twins
+}
+
+// Shared returns the findings about the gate that hold against another old side too. A merge is not blamed for the rest.
+func Shared(findings, others []lint.Finding) []lint.Finding {
+	// One with a key is the same whatever it counts.
+	name := func(f *lint.Finding) [2]string { return [2]string{f.Path, cmp.Or(f.Key, f.Value)} }
+	isShared := map[[2]string]bool{}
+	for i := range others {
+		isShared[name(&others[i])] = true
+	}
+	return slices.DeleteFunc(findings, func(f lint.Finding) bool { return !isShared[name(&f)] })
 }

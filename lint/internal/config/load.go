@@ -83,6 +83,10 @@ func (r *reader) config(root *document.Value) *Config {
 		c.SchemaTypes = append(c.SchemaTypes, Setting{item.Key, item.KeySpan})
 		c.SchemasSpan = root.Get("schemas").KeySpan
 	}
+	for _, login := range settings(root.Get("approvers")) {
+		c.Approvers = append(c.Approvers, login.Text)
+		c.ApproversSpan = root.Get("approvers").KeySpan
+	}
 	return c
 }
 
@@ -116,7 +120,12 @@ func (r *reader) bundle(item *document.Value) Bundle {
 
 func (r *reader) override(item *document.Value) Override {
 	paths := settings(item.Get("paths"))
-	return Override{Paths: paths, Rules: r.levels(item.Get("rules")), patterns: r.patterns(paths)}
+	return Override{
+		Paths:    paths,
+		Rules:    r.levels(item.Get("rules")),
+		Reason:   item.Get("reason").String(),
+		patterns: r.patterns(paths),
+	}
 }
 
 func (r *reader) path(value *document.Value) string {
@@ -132,11 +141,7 @@ func (r *reader) patterns(list []Setting) source.Patterns {
 	var lines []string
 	for _, pattern := range list {
 		r.checkPattern(pattern)
-		line := pattern.Text
-		if rest, isRelative := strings.CutPrefix(line, "./"); isRelative {
-			line = "/" + rest
-		}
-		lines = append(lines, line)
+		lines = append(lines, asIgnoreLine(pattern.Text))
 	}
 	return source.ParsePatterns("", strings.Join(lines, "\n"))
 }

@@ -36,6 +36,10 @@ func (c *check) analyse(s *sides) (*analysis, error) {
 	if err := cmp.Or(bundlesErr, outsideErr, historyErr); err != nil {
 		return nil, err
 	}
+	inBundles, err := c.recheck(s, inBundles)
+	if err != nil {
+		return nil, err
+	}
 	c.saving.Go(func() { c.loader.SaveFootprints(s.reach, s.now) })
 
 	found.findings = slices.Concat(inBundles, outside, history)
@@ -58,11 +62,11 @@ func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]l
 		kept[a.Bundle.Root] = a
 	}
 	findings := findingsOf(analyses)
-	if s.strict == s.now {
+	if s.strict() == s.now {
 		return findings, nil
 	}
 	guarded := c.Rules.Where(func(rule *lint.Rule) bool { return rule.Guarded })
-	analyses, err = c.analyseEach(s.strict, guarded, s.strictChanges, nil)
+	analyses, err = c.analyseEach(s.strict(), guarded, s.old[0].strictChanges, nil)
 	if err != nil {
 		return nil, err
 	}

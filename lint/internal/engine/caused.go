@@ -18,7 +18,7 @@ func (c *check) caused(s *sides, findings []settle.Finding) ([]settle.Finding, e
 	}
 	isOld := make([]bool, len(findings))
 	for _, old := range s.old {
-		isOldHere, err := c.areOld(s, old, findings)
+		isOldHere, _, err := c.areOld(s, old, findings, needs{compare.RulesFor(findings, c.Rules), shownOf})
 		if err != nil {
 			return nil, err
 		}
@@ -26,38 +26,46 @@ func (c *check) caused(s *sides, findings []settle.Finding) ([]settle.Finding, e
 			isOld[i] = isOld[i] || isOldHere[i]
 		}
 	}
-	var caused []settle.Finding
+	return unmarked(findings, isOld), nil
+}
+
+func unmarked(findings []settle.Finding, isMarked []bool) []settle.Finding {
+	var kept []settle.Finding
 	for i, f := range findings {
-		if !isOld[i] {
-			caused = append(caused, f)
+		if !isMarked[i] {
+			kept = append(kept, f)
 		}
 	}
-	return caused, nil
+	return kept
 }
+
+// needs says which rules have to run on an old side, and which of their findings there count.
+type needs struct {
+	rules lint.Rules
+	pick  func(settle.Settled) []settle.Finding
+}
+
+func shownOf(settled settle.Settled) []settle.Finding { return settled.Shown }
 
 // areOld marks the findings that one old side has too. It looks first only at the records that are likely to have
 // them. That can show a finding to be old, but only the whole side can show one to be new.
-func (c *check) areOld(s *sides, old oldSide, findings []settle.Finding) ([]bool, error) {
-	rules := compare.RulesFor(findings, c.Rules)
-	if len(rules) == 0 {
-		return make([]bool, len(findings)), nil
+func (c *check) areOld(s *sides, old oldSide, findings []settle.Finding, n needs) ([]bool, settle.Settled, error) {
+	if len(n.rules) == 0 {
+		return make([]bool, len(findings)), settle.Settled{}, nil
 	}
-	outside, _, err := analyse.Repository(rules, old.Layout, nil, c.Sides.Git)
+	outside, _, err := analyse.Repository(n.rules, old.Layout, nil, c.Sides.Git)
 	if err != nil {
-		return nil, err
+		return nil, settle.Settled{}, err
 	}
 	now := compare.Findings{Files: s.now.Files, List: findings}
-	among := func(bundles []*load.Bundle) ([]bool, error) {
-		before, err := c.settleOld(s, old.Side, rules, bundles, outside)
-		if err != nil {
-			return nil, err
-		}
-		return compare.AreOld(now, compare.Findings{Files: old.Files, List: before.Shown}), nil
+	among := func(bundles []*load.Bundle) ([]bool, settle.Settled, error) {
+		before, err := c.settleOld(s, old.Side, n.rules, bundles, outside)
+		return compare.AreOld(now, compare.Findings{Files: old.Files, List: n.pick(before)}), before, err
 	}
-	if !compare.NeedsAll(rules) {
-		isOld, err := among(focus(old, findings))
+	if !compare.NeedsAll(n.rules) {
+		isOld, before, err := among(focus(old, findings))
 		if err != nil || !mayHaveMore(findings, isOld) {
-			return isOld, err
+			return isOld, before, err
 		}
 	}
 	return among(old.Bundles)

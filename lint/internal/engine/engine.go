@@ -1,4 +1,5 @@
-// Package engine takes the sides of a check through the stages: load, analyse, settle, compare, locate.
+// Package engine takes the sides of a check through the stages: load, analyse, settle, compare, gate, approve,
+// locate.
 //
 // Each stage is a package of functions from values to values, and none calls another back. This package only decides
 // which values are needed, and hands them on. Check, below, is the whole plan.
@@ -13,9 +14,9 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/internal/analyse"
+	"github.com/wisk-lint/wisk-lint/lint/internal/approve"
 	"github.com/wisk-lint/wisk-lint/lint/internal/baseline"
 	"github.com/wisk-lint/wisk-lint/lint/internal/cache"
-	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/internal/locate"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
@@ -34,6 +35,7 @@ type Request struct {
 	WithoutBaseline bool
 	// MayBeEmpty lets a whole check of a repository without knowledge pass.
 	MayBeEmpty bool
+	Approval   approve.Claim
 
 	// Cache and Memory only save work. Progress may be nil.
 	Cache    cache.Cache
@@ -118,7 +120,7 @@ func (c *check) run() (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	gate, err := c.gate(sides, found)
+	gate, err := c.gate(sides, found, settled)
 	if err != nil {
 		return nil, err
 	}
@@ -127,12 +129,22 @@ func (c *check) run() (*Outcome, error) {
 	reported := slices.DeleteFunc(merge(caused, loosened), isOutOfScope)
 
 	outcome := c.describe(sides, found, settled)
+	verdict := approve.Decide(c.Sides.Occasion, c.Approval, sides.earlier().Config.Approvers, reported)
+	if verdict.Notice != "" {
+		outcome.Notices = append(outcome.Notices, verdict.Notice)
+	}
 	outcome.Findings = reported
-	return outcome, c.locate(outcome, merge(settled.Shown, loosened))
+	return outcome, c.locate(outcome, merge(settled.Shown, loosened), verdict)
 }
 
 func (c *check) settings(side *load.Side, earlier *load.Layout) settle.Settings {
-	return settle.Settings{Side: side, Earlier: earlier, Doubt: c.Sides.Doubt, WithoutBaseline: c.WithoutBaseline}
+	return settle.Settings{
+		Side:            side,
+		Earlier:         earlier,
+		Doubt:           c.Sides.Doubt,
+		ModeFlags:       c.Sides.Flags,
+		WithoutBaseline: c.WithoutBaseline,
+	}
 }
 
 // merge returns two sorted lists of findings as a new one.
@@ -144,26 +156,9 @@ func merge(some, more []settle.Finding) []settle.Finding {
 	return merged
 }
 
-// gate returns the findings about the ways in which the new side checks less than every old side.
-func (c *check) gate(sides *sides, found *analysis) ([]lint.Finding, error) {
-	var loosenings []lint.Loosening
-	for i, old := range sides.old {
-		own := compare.Loosenings(sides.now, old.Side, old.changes, found.ofBranch, c.Rules)
-		if i == 0 {
-			loosenings = own
-		} else {
-			loosenings = compare.SharedLoosenings(loosenings, own)
-		}
-	}
-	if len(loosenings) == 0 {
-		return nil, nil
-	}
-	return analyse.Gate(c.Rules, loosenings)
-}
-
 // locate fills in the diagnostics of an outcome. whole are all the findings of the new side, old ones included.
-func (c *check) locate(outcome *Outcome, whole []settle.Finding) error {
-	located, err := locate.Locate(settle.HideAmongReported(outcome.Findings), c.Sides)
+func (c *check) locate(outcome *Outcome, whole []settle.Finding, verdict approve.Verdict) error {
+	located, err := locate.Locate(verdict.Apply(settle.HideAmongReported(outcome.Findings)), c.Sides)
 	if err != nil {
 		return err
 	}
@@ -172,7 +167,7 @@ func (c *check) locate(outcome *Outcome, whole []settle.Finding) error {
 		return nil
 	}
 	if len(whole) != len(outcome.Findings) {
-		located, err = locate.Locate(settle.HideAmongReported(whole), c.Sides)
+		located, err = locate.Locate(verdict.Apply(settle.HideAmongReported(whole)), c.Sides)
 	}
 	outcome.Whole = located.Diagnostics
 	return err

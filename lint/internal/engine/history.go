@@ -12,14 +12,14 @@ import (
 
 // history returns what the change does to published history. ofBranch also has what its parents had done already.
 func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error) {
-	if len(s.old) == 0 || len(s.strict.Bundles) == 0 && len(s.reach.Unaffected) > 0 {
+	if len(s.old) == 0 || len(s.strict().Bundles) == 0 && len(s.reach.Unaffected) > 0 {
 		return nil, nil, nil
 	}
 	published, err := c.sideOf(s, c.Sides.Published)
 	if err != nil {
 		return nil, nil, err
 	}
-	ofBranch, err = c.analyseStep(s, published, s.strict)
+	ofBranch, err = c.analyseStep(s, published, s.strict())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -68,7 +68,7 @@ func (c *check) analyseStep(s *sides, before, after *load.Side) ([]lint.Finding,
 				return nil, err
 			}
 		}
-		own, err := analyse.Change(c.Rules, change, faults, fixed)
+		own, err := analyse.Change(c.Rules, change, faults, fixed, c.Sides.IsBranch)
 		if err != nil {
 			return nil, err
 		}

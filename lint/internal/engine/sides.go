@@ -16,19 +16,25 @@ import (
 type sides struct {
 	now *load.Side
 	// old is empty in a whole check.
-	old []oldSide
-	// strict is the new side under settings no looser than the first old side's. The guarded rules look at it.
-	// It is usually now itself.
-	strict *load.Side
-	// strictChanges are the changes to it from each old side.
-	strictChanges []load.Change
-	reach         *load.Reach
+	old   []oldSide
+	reach *load.Reach
 }
 
 // oldSide is a side before the change, with what the change does to its bundles.
 type oldSide struct {
 	*load.Side
 	changes []load.Change
+	// strict is the new side under settings no looser than this side's. It is usually the new side itself.
+	strict        *load.Side
+	strictChanges []load.Change
+}
+
+// strict returns the side that the guarded rules look at.
+func (s *sides) strict() *load.Side {
+	if len(s.old) == 0 {
+		return s.now
+	}
+	return s.old[0].strict
 }
 
 // earlier returns the settings that the guarded rules are held to, beside the new side's own.
@@ -66,17 +72,13 @@ func (c *check) load() (*sides, error) {
 	c.saving.Go(func() { c.loader.Save(s.now) })
 
 	for _, layout := range olds {
-		side, err := c.loadBeside(s, layout)
+		old, err := c.loadOld(s, layout)
 		if err != nil {
 			return nil, err
 		}
-		changes, err := c.loader.Changes(c.ctx, side, s.now)
-		if err != nil {
-			return nil, err
-		}
-		s.old = append(s.old, oldSide{side, changes})
+		s.old = append(s.old, old)
 	}
-	return s, c.loadStrict(s)
+	return s, nil
 }
 
 // survey returns the layouts of the new side and of the old ones. Only the new side's settings have to be sound.
@@ -128,25 +130,26 @@ func (c *check) sideOf(s *sides, files *source.Snapshot) (*load.Side, error) {
 	return c.loadBeside(s, c.layoutOf(files))
 }
 
-func (c *check) loadStrict(s *sides) error {
-	s.strict = s.now
-	layout := s.now.NoLooserThan(s.earlier())
-	if layout == s.now.Layout {
-		return nil
-	}
-	var err error
-	s.strict, err = c.loadBeside(s, layout)
+func (c *check) loadOld(s *sides, layout *load.Layout) (old oldSide, err error) {
+	old.Side, err = c.loadBeside(s, layout)
 	if err != nil {
-		return err
+		return old, err
 	}
-	for _, old := range s.old {
-		changes, err := c.loader.Changes(c.ctx, old.Side, s.strict)
-		if err != nil {
-			return err
-		}
-		s.strictChanges = append(s.strictChanges, changes...)
+	old.changes, err = c.loader.Changes(c.ctx, old.Side, s.now)
+	if err != nil {
+		return old, err
 	}
-	return nil
+	old.strict, old.strictChanges = s.now, old.changes
+	strict := s.now.NoLooserThan(layout)
+	if strict == s.now.Layout {
+		return old, nil
+	}
+	old.strict, err = c.loadBeside(s, strict)
+	if err != nil {
+		return old, err
+	}
+	old.strictChanges, err = c.loader.Changes(c.ctx, old.Side, old.strict)
+	return old, err
 }
 
 // Bundles loads the bundles of the new side, without running the rules that look across files.

@@ -114,6 +114,7 @@ func (l *Layout) WithBundlesOf(old *Layout) *Layout {
 			lost = append(lost, root)
 		}
 	}
+	lost = append(lost, l.strayedFrom(old)...)
 	if lost == nil {
 		return l
 	}
@@ -130,14 +131,22 @@ func (l *Layout) WithBundlesOf(old *Layout) *Layout {
 // NoLooserThan returns the same files under settings that leave out nothing which an old side checks.
 // It returns the layout itself if that is so already.
 func (l *Layout) NoLooserThan(old *Layout) *Layout {
-	roots := slices.Clone(l.Roots)
+	roots := l.strayedFrom(old)
 	for _, root := range old.Roots {
-		if !l.roots[root] && l.Files.Is(root, source.Dir) {
+		if l.roots[root] || l.Files.Is(root, source.Dir) {
 			roots = append(roots, root)
 		}
 	}
+	kept := source.NewFolders(roots)
+	for _, root := range l.Roots {
+		// A new root inside an old bundle would take its records out of that.
+		if !kept[root] && (!kept.Hold(root) || discover.IsWiskRoot(root)) {
+			roots = append(roots, root)
+		}
+	}
+	slices.Sort(roots)
 	ignoresOthers := func(root string) bool { return l.IgnoreText(root) != old.IgnoreTextFor(root, l) }
-	if len(roots) == len(l.Roots) && l.Config.Text == old.Config.Text && !slices.ContainsFunc(roots, ignoresOthers) {
+	if slices.Equal(roots, l.Roots) && l.Config.Text == old.Config.Text && !slices.ContainsFunc(roots, ignoresOthers) {
 		return l
 	}
 	strict := l.withRoots(roots)

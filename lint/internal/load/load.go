@@ -212,3 +212,11 @@ func (b *Bundle) Comment(r *bundle.Record, fact bundle.Fact) lint.Comment {
 	}
 	return comment
 }
+
+// WithSettingsOf returns the same bundles with another side's config and baseline.
+func (s *Side) WithSettingsOf(other *Layout) *Side {
+	side, layout := *s, *s.Layout
+	layout.Config, layout.Baseline = other.Config, other.Baseline
+	side.Layout = &layout
+	return &side
+}

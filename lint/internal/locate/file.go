@@ -54,6 +54,8 @@ func (f *file) do(t task, finding settle.Finding, d *lint.Diagnostic) error {
 	d.Severity = finding.Severity
 	d.Message = finding.Message
 	d.Help = finding.Help
+	d.NeedsApproval = finding.NeedsApproval()
+	d.IsApproved = finding.IsApproved
 	d.Fingerprint = finding.Fingerprint()
 
 	// Both of these are the rule's own code.

@@ -18,16 +18,22 @@ type Finding struct {
 	Severity lint.Severity
 	// IsAllowed is true if the baseline has an allowance for the finding.
 	IsAllowed bool
+	// IsRequested is true if that allowance needs approval: it is new, and for a Wisk bundle.
+	IsRequested bool
+	IsApproved  bool
 
 	identity string
 	// occurrence counts the earlier findings with the same identity and home.
 	occurrence int
 }
 
-// reworded returns the finding with a remark after its message, and other help.
-func (f Finding) reworded(remark, help string) Finding {
+// NeedsApproval reports whether only a maintainer can let the finding through.
+func (f Finding) NeedsApproval() bool { return f.IsRequested || f.Approval != lint.NoApproval }
+
+// Reworded returns the finding with another message and help.
+func (f Finding) Reworded(message, help string) Finding {
 	reported := *f.Finding
-	reported.Message += remark
+	reported.Message = message
 	reported.Help = help
 	f.Finding = &reported
 	return f

@@ -3,7 +3,6 @@
 package settle
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/wisk-lint/wisk-lint/lint"
@@ -22,6 +21,8 @@ type Settings struct {
 	Earlier *load.Layout
 	// Doubt, if set, says why the records that a change edits may not be published yet.
 	Doubt string
+	// ModeFlags name the change in the command that requests an allowance.
+	ModeFlags string
 	// WithoutBaseline shows the findings that the baseline accepts.
 	WithoutBaseline bool
 }
@@ -35,6 +36,9 @@ type Settled struct {
 	// Unneeded are the entries of the baseline that accept nothing.
 	Unneeded []baseline.Entry
 }
+
+// All returns the findings, shown or not.
+func (s Settled) All() []Finding { return slices.Concat(s.Shown, s.Commented, s.Accepted) }
 
 // Settle decides what becomes of each finding.
 func (s Settings) Settle(reported []lint.Finding) Settled {
@@ -66,44 +70,6 @@ func split[T any](items []T, isMarked []bool) (unmarked, marked []T) {
 		}
 	}
 	return unmarked, marked
-}
-
-// grade gives each finding its severity, and drops those that are off.
-func (s Settings) grade(reported []lint.Finding) []Finding {
-	reasonFor := s.Side.Baseline.Allows()
-	findings := make([]Finding, 0, len(reported))
-	for i := range reported {
-		f := Finding{Finding: &reported[i], Severity: s.severity(&reported[i])}
-		if f.Severity == lint.Off {
-			continue
-		}
-		if reason := reasonFor(f.Finding); reason != "" {
-			f = allowed(f, reason)
-		} else if f.Transition != nil && s.Doubt != "" && f.Severity == lint.Error {
-			f = f.reworded(" (only a warning: "+s.Doubt+", so the record may be unpublished)", f.Help)
-			f.Severity = lint.Warning
-		}
-		findings = append(findings, f)
-	}
-	return findings
-}
-
-func (s Settings) severity(f *lint.Finding) lint.Severity {
-	severity := s.Side.Config.Severity(f.Rule, f.Path)
-	if f.Rule.Guarded {
-		severity = max(severity, s.Earlier.Config.Severity(f.Rule, f.Path))
-	}
-	if f.Rule.Guarded && f.Transition != nil && f.Transition.OldPath != "" {
-		severity = max(severity, s.Earlier.Config.Severity(f.Rule, f.Transition.OldPath))
-	}
-	return min(severity, cmp.Or(f.AtMost, lint.Error))
-}
-
-func allowed(f Finding, reason string) Finding {
-	f = f.reworded(" (allowed: "+reason+")", "review the reason in "+baseline.FileName)
-	f.Severity = min(f.Severity, lint.Warning)
-	f.IsAllowed = true
-	return f
 }
 
 // commented marks the findings that a comment in their file silences.
@@ -145,14 +111,18 @@ func (s Settings) patternsIn(path string) map[string]bool {
 }
 
 // matchBaseline pairs findings with the baseline's entries. An entry for a guarded rule counts only once the earlier
-// side has it too.
+// side has it too, and none counts for a finding about a change.
 func (s Settings) matchBaseline(findings []Finding) match.Pairs {
 	entries := s.Side.Baseline.Findings
 	known := make([]match.Known, len(entries))
 	isInBaseline := make(map[string]bool, len(entries))
 	for i := range entries {
 		entry := &entries[i]
-		known[i] = match.Known{Identity: entry.Finding, Path: entry.Path, Sketch: func() string { return entry.Sketch }}
+		known[i] = match.Known{
+			Identity: entry.Rule + entry.Finding, // so that an entry cannot hide a finding under another rule's name
+			Path:     entry.Path,
+			Sketch:   func() string { return entry.Sketch },
+		}
 		isInBaseline[entry.Finding] = true
 	}
 	wanted := make([]match.Finding, len(findings))
@@ -161,15 +131,16 @@ func (s Settings) matchBaseline(findings []Finding) match.Pairs {
 		if f.FormerValue != "" && isInBaseline[f.FormerIdentity()] {
 			wanted[i].Identity = f.FormerIdentity()
 		}
+		wanted[i].Identity = f.Rule.ID + wanted[i].Identity
 	}
 	pairs := match.Match(wanted, known, s.Side.Files, func(string) bool { return true })
 
 	wasInBaseline := map[string]bool{}
 	for _, entry := range s.Earlier.Baseline.Findings {
-		wasInBaseline[entry.Finding] = true
+		wasInBaseline[entry.Rule+entry.Finding] = true
 	}
 	for i, f := range findings {
-		if f.Rule.Guarded && !wasInBaseline[wanted[i].Identity] {
+		if f.Rule.JudgesChanges() || f.Rule.Guarded && !wasInBaseline[wanted[i].Identity] {
 			pairs.Matched[i] = false
 		}
 	}
