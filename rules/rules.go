@@ -1,4 +1,4 @@
-// Package rules holds every rule. To add one, register it in the file of its family and give it a case in testdata.
+// Package rules holds every rule. docs/architecture.md says how to add one.
 package rules
 
 import (

@@ -154,8 +154,10 @@ func TestCases(t *testing.T) {
 			cases := casesOf(archive)
 			archive.Files = cases[0].run(t, rule)
 			for _, c := range cases[1:] {
-				t.Log("case", c.name)
-				archive.Files = append(archive.Files, c.run(t, rule)...)
+				t.Run(c.name, func(t *testing.T) { archive.Files = append(archive.Files, c.run(t, rule)...) })
+			}
+			if len(casesOf(archive)) < len(cases) {
+				return // a case failed or was not run, and -update must not drop it
 			}
 			linttest.Golden(t, path, string(txtar.Format(archive)))
 		})
@@ -170,6 +172,9 @@ func TestRulesAreWellFormed(t *testing.T) {
 		const longestSARIFDescription = 1024
 		if rule.Summary == "" || rule.Reason == "" || len(rule.Summary+rule.Reason) >= longestSARIFDescription || slices.Index(patterns, rule.ID) != i {
 			t.Errorf("%s needs an id of its own, and a summary and a reason that fit into SARIF", rule.ID)
+		}
+		if !slices.ContainsFunc(rules.Families, func(f rules.Family) bool { return f.Name == rule.Family() }) {
+			t.Errorf("add the family of %s to Families in rules/rules.go, or the manual will lack it", rule.ID)
 		}
 		for _, hidden := range rule.Hides {
 			if !slices.Contains(patterns, hidden) {

@@ -91,6 +91,7 @@ func settle(d *linttest.Dir) {
 }
 
 func (b bench) peak(d *linttest.Dir, j job) float64 {
+	dropCache(d)()
 	kib, err := strconv.ParseFloat(d.Must(b.floor, append([]string{"-peak"}, j.command...)...), 64)
 	d.OK(err)
 	return kib / 1024
@@ -113,10 +114,11 @@ func BenchmarkTargets(t *testing.B) {
 		d.Write("main.go", "package main\n").Commit()
 		settle(d)
 		d.Want("")
-		whole, theirs := run(b.lint), run(peer, "check", linttest.Knowledge)
-		times := race(d, whole, theirs, run(b.floor, linttest.Knowledge))
+		whole, theirs := run(b.lint).after(dropCache(d)), run(peer, "check", linttest.Knowledge)
+		times := race(d, whole, theirs, run(b.floor, linttest.Knowledge), run(b.lint), run("git", "status"))
 		row("Whole check, "+size+" records", times[0], "ms", "okf-parser", times[1])
 		row("the same", times[0], "ms", "floor", times[2])
+		row("the same, warm cache", times[3], "ms", "`git status`", times[4])
 		peak := b.peak(d, whole)
 		row("Peak memory, "+size+" records", peak, "MiB", "okf-parser", b.peak(d, theirs))
 		if lastSize != "" {
@@ -129,7 +131,7 @@ func BenchmarkTargets(t *testing.B) {
 	d := b.repository("prose")
 	linttest.NewGenerator(d, uint64(time.Now().UnixNano())).Prose("kb", 5000)
 	d.Want("", "kb")
-	times := race(d, run(b.lint, "kb"), run(peer, "check", "kb"))
+	times := race(d, run(b.lint, "kb").after(dropCache(d)), run(peer, "check", "kb"))
 	row("Whole check, 5000 prose documents", times[0], "ms", "okf-parser", times[1])
 }
 
@@ -157,7 +159,7 @@ func (b bench) changes(g *linttest.Generator, size string) {
 	g.AddRun()
 	clone.Stage().Want("", "--base", "origin/main", "--head", "HEAD")
 	cold := dropCache(clone)
-	times = race(clone, run(b.lint), staged.after(cold), run(b.lint, "--base", "origin/main").after(cold), run(b.lint, "--base", "origin/main", "--head", "HEAD").after(cold))
+	times = race(clone, run(b.lint).after(cold), staged.after(cold), run(b.lint, "--base", "origin/main").after(cold), run(b.lint, "--base", "origin/main", "--head", "HEAD").after(cold))
 	row("`--staged`, fresh clone, no cache", times[1], "ms", "whole check", times[0])
 	row("`--base`, 10 commits, fresh clone, no cache", times[2], "ms", "whole check", times[0])
 	row("`--base --head`, the same", times[3], "ms", "whole check", times[0])
@@ -174,21 +176,27 @@ func BenchmarkMillion(t *testing.B) {
 	b := newBench(t)
 	d := b.repository("million")
 	g := linttest.NewGenerator(d, 1).Records(100_000)
-	smallTime, smallPeak := race(d, run(b.lint))[0], b.peak(d, run(b.lint))
+	smallTime, smallPeak := race(d, run(b.lint).after(dropCache(d)))[0], b.peak(d, run(b.lint))
 	g.Records(1_000_000)
-	times := race(d, run(b.lint), run(b.floor, linttest.Knowledge))
+	times := race(d, run(b.lint).after(dropCache(d)), run(b.floor, linttest.Knowledge))
 	row("Whole check, 1000000 records", times[0], "ms", "floor", times[1])
 	row("Growth in time", times[0], "ms", "100000 records", smallTime)
 	row("Growth in memory", b.peak(d, run(b.lint)), "MiB", "100000 records", smallPeak)
 }
 
-// BenchmarkCommands prints the second table of docs/performance.md: everything else that users call, against a plain check.
+// BenchmarkCommands prints the second table of docs/performance.md: everything else that users call, without the cache.
 func BenchmarkCommands(t *testing.B) {
 	b := newBench(t)
 	compare := func(d *linttest.Dir, yardstick string, base job, names []string, jobs ...job) {
-		times := race(d, append(jobs, base)...)
+		jobs = append(jobs, base)
+		for i, j := range jobs {
+			if j.before == nil {
+				jobs[i] = j.after(dropCache(d))
+			}
+		}
+		times := race(d, jobs...)
 		for i, name := range names {
-			row(name, times[i], "ms", yardstick, times[len(jobs)])
+			row(name, times[i], "ms", yardstick, times[len(names)])
 		}
 	}
 	whole := run(b.lint)
@@ -199,7 +207,7 @@ func BenchmarkCommands(t *testing.B) {
 	g := linttest.NewGenerator(d, 1).Records(30_000)
 	last := g.AddRun()
 	d.Commit()
-	clean := run(b.lint, d.Path)
+	clean := run(b.lint, d.Path).after(dropCache(d))
 	compare(d, "whole check", whole, []string{"`status`, 30000 records", "`trace`, 30000 records"}, run(b.lint, "status"), run(b.lint, "trace", last))
 
 	d = b.repository("findings")
@@ -212,7 +220,11 @@ func BenchmarkCommands(t *testing.B) {
 	for _, format := range []string{"text", "json", "sarif", "github", "markdown", "gitlab"} {
 		names, jobs = append(names, "30000 records, "+findings+", "+format), append(jobs, run(b.lint, "--format", format))
 	}
-	reset := func() { d.Git("reset", "--quiet", "--hard"); d.Git("clean", "--quiet", "--force") }
+	reset := func() {
+		d.Git("reset", "--quiet", "--hard")
+		d.Git("clean", "--quiet", "--force")
+		dropCache(d)()
+	}
 	compare(d, "no findings", clean, append(names, "`--diff`, "+findings), append(jobs, run(b.lint, "--diff"))...)
 	compare(d, "no findings", clean, []string{"`--fix`, " + findings, "`baseline`, " + findings, "A check with that baseline"}, run(b.lint, "--fix").after(reset), run(b.lint, "baseline").after(reset), whole)
 	reset()

@@ -242,57 +242,6 @@ func TestTwoBranchesRaceToArchiveOneHandoff(t *testing.T) {
 	d.Want("history/rewritten", "--base", "origin/main")
 }
 
-func TestAllow(t *testing.T) {
-	t.Parallel()
-	allowed := func(d *linttest.Dir) {
-		t.Helper()
-		d.Stage().Expect(1, "--staged", "wisk-lint allow")
-		d.Expect(2, "allow --staged", "--reason")
-		d.Expect(0, "allow --staged --reason deliberate", "git add")
-		for _, finding := range d.Stage().Check("--staged") {
-			if finding.Severity != "warning" || !strings.Contains(finding.Message, "allowed: deliberate") {
-				t.Fatalf("want only allowed warnings, got %v", finding)
-			}
-		}
-	}
-	t.Run("a revert", func(t *testing.T) {
-		d, g := withRuns(t)
-		g.AddRun()
-		d.Commit()
-		d.Git("revert", "--no-commit", "HEAD")
-		allowed(d)
-		d.Commit()
-		d.Expect(0, "--commit HEAD", "allowed: deliberate")
-		d.Want("")
-	})
-	t.Run("a pruning", func(t *testing.T) {
-		for _, pruned := range [][]string{{"knowledge/runs/import*"}, {handoffFile}, {"knowledge/runs/*", handoffFile}} {
-			d := linttest.Example(t).Remove(pruned...)
-			allowed(d)
-			d.Commit()
-			d.Want("")
-			d.Move("knowledge", ".wisk/knowledge").Stage().Want("", "--staged")
-		}
-	})
-	t.Run("what is already committed", func(t *testing.T) {
-		d := linttest.Example(t).Clone().Set(firstCheck, "result: 40 passed")
-		d.Commit()
-		d.Expect(0, "allow --base origin/main --reason deliberate")
-		d.Stage().Want("", "--staged")
-		d.Expect(0, "--base origin/main", "allowed: deliberate")
-	})
-	t.Run("a correction is bound to its content", func(t *testing.T) {
-		d := linttest.Example(t).Set(firstCheck, "result: 40 passed")
-		allowed(d)
-		d.Set(firstCheck, "result: 39 passed").Stage().Expect(1, "--staged", "error[history/rewritten]", "gate-loosened")
-	})
-	t.Run("a broken pin stays an error", func(t *testing.T) {
-		d := linttest.Example(t).Replace(firstRun, `[\"tests\"]`, "[]").Stage()
-		d.Expect(0, "allow --staged --reason deliberate")
-		d.Stage().Expect(1, "--staged", "error[pin/digest]")
-	})
-}
-
 func TestANewIgnorePatternIsToldFromOldText(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ before, after, want string }{

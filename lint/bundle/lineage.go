@@ -12,7 +12,8 @@ var sourceTypes = sync.OnceValue(func() []string {
 })
 
 // Sources returns the records that a wiki entry, skill or proposal rests on: those that its lineage lists
-// name, and those that its body cites by link or in backticks. A cited part of a run stands for the run.
+// name, and those that its body cites by link or in backticks. A part of a run that the body cites stands
+// for the run; which types a list may name is up to its schema.
 // external is true if a lineage list also gives a URL.
 func (b *Bundle) Sources(r *Record) (sources []*Record, external bool) {
 	seen := map[*Record]bool{nil: true, r: true}

@@ -151,6 +151,7 @@ func (b *Bundle) likelyOwner(r *Record) *Record {
 func (b *Bundle) Runs() []*Run { return b.runs().all }
 
 // RunOf returns the run that a record is, is a part of, or was created by; nil if there is none.
+// An Experience is no part of its run: follow its FieldRun.
 func (b *Bundle) RunOf(r *Record) *Run { return b.runs().of[b.owner(r)] }
 
 // AgeInDays returns how long before the start of the newest run an instant lies, so that no clock is involved.

@@ -190,7 +190,8 @@ type Finding struct {
 	Place
 	Rule, Severity, Help, Fingerprint string
 	Related                           []Place
-	Fixable                           bool
+	Fixable, Approved                 bool
+	NeedsApproval                     bool `json:"needs_approval"`
 }
 
 func (f Finding) String() string {
