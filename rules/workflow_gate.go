@@ -14,11 +14,12 @@ import (
 var _ = register(lint.Rule{
 	ID: "workflow/gate", Severity: lint.Warning,
 	Summary: "A workflow's wisk-lint check cannot fail or does not run: `continue-on-error`, `|| true` or `fail-on: never`; a `paths` filter that misses a bundle; " +
-		"a SARIF upload without `security-events: write`; `--base` or `--commit` after a depth-1 checkout; `--staged` with nothing staged.",
+		"a SARIF upload without `security-events: write`; `--base` or `--commit` after a depth-1 checkout; `--staged` with nothing staged; " +
+		"a label or a push that replaces a pull request's failed check with one that passes.",
 	Reason: "A green check that has looked at nothing is worse than none. A step that only reports is fine if another one of the workflow can fail, or if a later one reads its result.",
 	OnRepository: onWorkflow(func(p *lint.RepositoryPass, f *workflow.File) {
 		g := &gate{RepositoryPass: p, file: f, reported: map[gateFault]bool{}}
-		checks := slices.DeleteFunc(slices.Clone(f.Calls), func(call workflow.Call) bool { return !isCheck(call.Command) })
+		checks := slices.DeleteFunc(slices.Clone(f.Calls), func(call workflow.Call) bool { return !call.Command.IsCheck() })
 		// Each call is judged by its whole job, so without a bound the time would be quadratic.
 		const mostJudged = 100
 		checks = checks[:min(len(checks), mostJudged)]
@@ -34,19 +35,9 @@ var _ = register(lint.Rule{
 			g.report(excuses[i])
 		}
 		g.checkFilters(checks)
+		g.checkReruns(checks)
 	}),
 })
-
-// isCheck tells a command whose exit code is a verdict on the knowledge from the others. nil is the action.
-func isCheck(command *workflow.Command) bool {
-	if command == nil {
-		return true
-	}
-	others := []string{"allow", "baseline", "completion", "explain", "help", "init", "pipeline", "rules", "schema", "status", "trace", "version"}
-	return !slices.Contains(others, append(command.Operands(), "")[0]) && !slices.ContainsFunc(command.Arguments, func(argument string) bool {
-		return slices.Contains([]string{"--version", "-v", "--help", "-h", "--fix", "--diff"}, argument)
-	})
-}
 
 type gate struct {
 	*lint.RepositoryPass
@@ -126,20 +117,10 @@ func sarifUpload(call *workflow.Call) (at source.Span, uploads bool) {
 func (g *gate) checkUpload(call *workflow.Call) {
 	at, uploads := sarifUpload(call)
 	permissions := cmp.Or(call.Job.Get("permissions"), g.file.Root.Get("permissions"))
-	inherited := permissions == nil && strings.Contains(g.file.Root.Get("on").String()+g.triggers(), "workflow_call")
+	inherited := permissions == nil && workflow.Trigger(g.file.Root, "workflow_call") != nil
 	if uploads && !inherited && permissions.String() != "write-all" && permissions.Get("security-events").String() != "write" {
 		g.report(gateFault{at, "upload", "the job " + quote(call.Job.Key) + " uploads SARIF without the permission to", "add `security-events: write` to the job's permissions, with `contents: read`"})
 	}
-}
-
-// triggers returns the events of a list or a mapping under `on`.
-func (g *gate) triggers() (names string) {
-	if on := g.file.Root.Get("on"); on != nil {
-		for _, event := range on.Items {
-			names += " " + event.Key + event.Text
-		}
-	}
-	return names
 }
 
 // checkCheckout finds a mode that the job's clone cannot serve.

@@ -79,6 +79,7 @@ func TestWorkflowRules(t *testing.T) {
 		syntax, input, gate = "workflow/syntax", "workflow/input", "workflow/gate"
 		action              = "{uses: some/wisk-lint@v1}"
 		upload              = "{uses: some/wisk-lint@v1, with: {upload-sarif: true}}"
+		labeled             = "on: {pull_request: {types: [opened, synchronize, labeled]}},"
 		uploadStep          = ", {uses: github/codeql-action/upload-sarif@v4}"
 	)
 	with := func(inputs string) string { return "{uses: some/wisk-lint@v1, with: {" + inputs + "}}" }
@@ -131,6 +132,14 @@ func TestWorkflowRules(t *testing.T) {
 		{"", "", run("wisk-lint --commit HEAD"), gate, "--commit"},
 		{"", "", run("wisk-lint --staged"), gate, "--staged"},
 		{"", "", run("git add -A; wisk-lint --staged"), "", ""},
+
+		{labeled, "if: github.event.label.name == 'ok',", action, gate, "github.event.label.name == 'ok'"},
+		{labeled, "", action, "", ""},
+		{labeled, "", action + ", {if: github.event.label.name == 'all', run: wisk-lint}", "", ""},
+		{"on: [push, pull_request],", "", action, gate, "push"},
+		{"on: [push, pull_request],", "", run("wisk-lint"), "", ""},
+		{"on: {push: {branches: [main]}, pull_request: {}},", "", action, "", ""},
+		{"on: {push: {tags: [v1]}, pull_request: {}},", "", action, "", ""},
 
 		{filter("paths: ['src/**']"), "", action, gate, "paths"},
 		{filter("paths: ['knowledge/runs/**']"), "", run("wisk-lint ci ./knowledge/"), gate, "paths"},

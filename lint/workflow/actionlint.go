@@ -59,3 +59,18 @@ func actionlintConfig(files *source.Snapshot) *actionlint.Config {
 	}
 	return nil
 }
+
+// SyntaxFaults returns why GitHub would refuse the shape of a workflow, whatever actionlint is told to ignore.
+func SyntaxFaults(text string) (messages []string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			messages = []string{fmt.Sprint(cause)}
+		}
+	}()
+	_, faults := actionlint.Parse([]byte(strings.TrimPrefix(text, source.BOM)))
+	for _, fault := range faults {
+		message, _, _ := strings.Cut(fault.Message, "line:") // a position shifts with any edit
+		messages = append(messages, message)
+	}
+	return messages
+}

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // Command is one run of wisk-lint in a shell script.
 type Command struct {
-	// Arguments have their quotes removed. What is not known before the script runs is "$".
+	// Arguments have their quotes removed. What is not known before the script runs starts with "$".
 	Arguments []string
 	// Excused is set if `|| true` or the like follows; Piped, if the output goes into a pipe.
 	Excused, Piped bool
@@ -41,27 +42,57 @@ func (c *Command) Operands() (operands []string) {
 	return operands
 }
 
+// IsCheck tells a command whose exit code is a verdict on the knowledge from the others. nil is the action.
+func (c *Command) IsCheck() bool {
+	if c == nil {
+		return true
+	}
+	others := []string{
+		"allow", "baseline", "completion", "explain", "help", "init", "pipeline", "rules", "schema", "status", "trace",
+		"version",
+	}
+	operands := c.Operands()
+	if len(operands) > 0 && slices.Contains(others, operands[0]) {
+		return false
+	}
+	return !slices.ContainsFunc(c.Arguments, func(argument string) bool {
+		return slices.Contains([]string{"--version", "-v", "--help", "-h", "--fix", "--diff"}, argument)
+	})
+}
+
 var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{.*?\}\}`) })
 
+// Statements parses a shell script, up to where it is in another language. An expression becomes a variable.
+func Statements(script string) []*syntax.Stmt {
+	script = expression().ReplaceAllStringFunc(script, func(text string) string {
+		isSeparator := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return "${_" + strings.Join(strings.FieldsFunc(text, isSeparator), "_") + "}"
+	})
+	var statements []*syntax.Stmt
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
+		if err != nil {
+			break
+		}
+		statements = append(statements, statement)
+	}
+	return statements
+}
+
 func parseScript(script string) (commands []*Command) {
-	if !strings.Contains(script, program) {
+	if !strings.Contains(script, Program) {
 		return nil
 	}
-	script = expression().ReplaceAllLiteralString(script, "${computed}")
 	excused, piped := map[*syntax.Stmt]bool{}, map[*syntax.Stmt]bool{}
 	visit := func(statement *syntax.Stmt) {
 		if pair, isPair := statement.Cmd.(*syntax.BinaryCmd); isPair {
-			alwaysPasses := slices.Contains([]string{"true", ":", "exit 0"}, strings.Join(words(pair.Y), " "))
+			alwaysPasses := slices.Contains([]string{"true", ":", "exit 0"}, strings.Join(Words(pair.Y), " "))
 			excused[pair.X], excused[pair.Y] = excused[statement] || pair.Op == syntax.OrStmt && alwaysPasses, excused[statement]
 			piped[pair.X], piped[pair.Y] = pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll, piped[statement]
-		} else if arguments, runs := argumentsOfProgram(words(statement)); runs {
+		} else if arguments, runs := ArgumentsOfProgram(Words(statement)); runs {
 			commands = append(commands, &Command{arguments, excused[statement], piped[statement]})
 		}
 	}
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
-		if err != nil {
-			break // it is in another language from here on
-		}
+	for _, statement := range Statements(script) {
 		for node := range syntax.Preorder(statement) {
 			if inner, isStatement := node.(*syntax.Stmt); isStatement {
 				visit(inner)
@@ -71,7 +102,8 @@ func parseScript(script string) (commands []*Command) {
 	return commands
 }
 
-func words(statement *syntax.Stmt) (texts []string) {
+// Words returns the words of a simple command without their quotes, and none for another statement.
+func Words(statement *syntax.Stmt) (texts []string) {
 	if call, isCall := statement.Cmd.(*syntax.CallExpr); isCall {
 		for _, word := range call.Args {
 			texts = append(texts, spell(word.Parts))
@@ -91,16 +123,24 @@ func spell(parts []syntax.WordPart) string {
 		case *syntax.DblQuoted:
 			text.WriteString(spell(part.Parts))
 		default:
-			text.WriteString("$")
+			text.WriteString("$" + strings.TrimPrefix(Print(part), "$"))
 		}
 	}
 	return text.String()
 }
 
+// Print returns one spelling for all the ways to lay out a part of a script.
+func Print(node syntax.Node) string {
+	var text strings.Builder
+	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&text, node) // a Builder takes any write
+	return strings.TrimSpace(text.String())
+}
+
 // launchers run the program that a later word names.
 var launchers = []string{"uvx", "uv run", "uv tool run", "pipx run", "poetry run", "go run", "go tool", "exec"}
 
-func argumentsOfProgram(words []string) (arguments []string, runs bool) {
+// ArgumentsOfProgram returns what a command passes to wisk-lint, if it runs that.
+func ArgumentsOfProgram(words []string) (arguments []string, runs bool) {
 	line := strings.Join(words, " ")
 	launched := slices.ContainsFunc(launchers, func(launcher string) bool { return strings.HasPrefix(line, launcher+" ") })
 	for i, word := range words {
@@ -108,7 +148,7 @@ func argumentsOfProgram(words []string) (arguments []string, runs bool) {
 		if at := strings.IndexAny(name, "@="); at >= 0 {
 			name = name[:at]
 		}
-		if name == program && (i == 0 || !slices.Contains([]string{"--from", "--with", "--spec"}, words[i-1])) {
+		if name == Program && (i == 0 || !slices.Contains([]string{"--from", "--with", "--spec"}, words[i-1])) {
 			return words[i+1:], true
 		}
 		if !launched {

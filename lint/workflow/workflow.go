@@ -10,10 +10,11 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-const program = "wisk-lint"
+// Program is the name of the command and of the action.
+const Program = "wisk-lint"
 
-// largest bounds how deep the parsers of expressions and of scripts can be made to recurse.
-const largest = 256 << 10
+// Largest bounds how deep the parsers of expressions and of scripts can be made to recurse.
+const Largest = 256 << 10
 
 // File is a workflow that runs wisk-lint.
 type File struct {
@@ -46,11 +47,11 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 		}
 		// Without its NULs, UTF-16 reads as ASCII.
 		plain := strings.ReplaceAll(text, "\x00", "")
-		if !strings.Contains(strings.ToLower(plain), program) {
+		if !strings.Contains(strings.ToLower(plain), Program) {
 			continue
 		}
 		f := &File{Path: path, Text: text}
-		if len(text) > largest {
+		if len(text) > Largest {
 			f.Problem = &document.Problem{Kind: document.OverLimit, Message: "this workflow is larger than 256 KiB, and is not checked", Help: "run wisk-lint in a workflow of its own"}
 		} else if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
 			f.Root = nil
@@ -66,7 +67,7 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 // mentionedInCode is the best guess for a file whose jobs cannot be read.
 func mentionedInCode(text string) bool {
 	for line := range strings.Lines(strings.ToLower(text)) {
-		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, program) {
+		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, Program) {
 			return true
 		}
 	}
@@ -96,27 +97,28 @@ func (f *File) findCalls(files *source.Snapshot) {
 
 // commandsOf returns the wisk-lint commands of a step's script; a nil one if the step uses the action.
 func commandsOf(step *document.Value, files *source.Snapshot) []*Command {
-	if isAction(step.Get("uses").String(), files) {
+	if IsAction(step.Get("uses").String(), files) {
 		return []*Command{nil}
 	}
 	return parseScript(step.Get("run").String())
 }
 
-func isAction(uses string, files *source.Snapshot) bool {
+// IsAction reports whether the `uses` of a step names the wisk-lint action.
+func IsAction(uses string, files *source.Snapshot) bool {
 	if dir, local := strings.CutPrefix(uses, "./"); local {
 		text, err := files.ReadPath(source.Join(dir, "action.yml"))
 		if err != nil { // an earlier step may check it out
-			return source.Base(source.Join(dir)) == program
+			return source.Base(source.Join(dir)) == Program
 		}
 		action, problem := document.ParseYAML(text)
 		if problem != nil {
-			return strings.Contains(text, "name: "+program)
+			return strings.Contains(text, "name: "+Program)
 		}
-		return action.Get("name").String() == program
+		return action.Get("name").String() == Program
 	}
 	name, _, _ := strings.Cut(uses, "@")
 	_, repository, _ := strings.Cut(name, "/")
-	return strings.EqualFold(repository, program)
+	return strings.EqualFold(repository, Program)
 }
 
 // Fields returns the items of a mapping, and none for anything else.
