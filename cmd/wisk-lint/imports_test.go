@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"lint/forge", "lint/github", "lint/internal/strict"},
 	{"lint/internal/config", "lint/internal/baseline", "lint/discover", "lint/report"},
 	{"lint/workflow", "lint/overview", "lint/internal/load"},
+	{"lint/runner"},
 	{"rules", "lint/internal/analyse", "lint/internal/settle", "lint/internal/stagetest"},
 	{"lint/internal/compare", "lint/internal/locate", "lint/internal/gate", "lint/internal/approve"},
 	{"lint/internal/engine"},
