@@ -47,6 +47,7 @@ outputs:
     description: The absolute path of the SARIF file; empty if nothing could be checked.
     value: ${{ steps.check.outputs.sarif-file }}
 
+# Other actions are named by commit: a policy that asks for that also covers those inside a composite action.
 runs:
   using: composite
   steps:
@@ -70,7 +71,7 @@ runs:
 
     - name: Restore the binary
       id: cache
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@9255dc7a253b0ccc959486e2bca901246202afeb # v5.0.1
       with:
         key: ${{ steps.binary.outputs.key }}
         path: ${{ steps.binary.outputs.path }}
@@ -78,7 +79,7 @@ runs:
     # setup-go changes PATH for the rest of the caller's job, so it is the last resort.
     - name: Install Go
       if: steps.cache.outputs.cache-hit != 'true' && steps.binary.outputs.go-toolchain == ''
-      uses: actions/setup-go@v6
+      uses: actions/setup-go@4dc6199c7b1a012772edbd06daecab0f50c9053c # v6.1.0
       with:
         go-version: ${{ steps.binary.outputs.go-version }}
         cache: false
@@ -96,7 +97,7 @@ runs:
     # Saved now, since actions/cache saves nothing after a job that fails.
     - name: Save the binary
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@9255dc7a253b0ccc959486e2bca901246202afeb # v5.0.1
       with:
         key: ${{ steps.binary.outputs.key }}
         path: ${{ steps.binary.outputs.path }}
@@ -125,7 +126,7 @@ runs:
 
     - name: Upload SARIF
       if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != ''
-      uses: github/codeql-action/upload-sarif@v4
+      uses: github/codeql-action/upload-sarif@5d4e8d1aca955e8d8589aabd499c5cae939e33c7 # v4.31.9
       with:
         sarif_file: ${{ steps.check.outputs.sarif-file }}
         checkout_path: ${{ steps.check.outputs.root }}
