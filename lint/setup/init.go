@@ -11,6 +11,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/gitx"
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/github"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/session"
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -73,7 +74,17 @@ func (c *Init) Run(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	c.Say("Next: run `pre-commit install` (or `prek install`), and commit these files.")
+	c.explainApproval()
 	return nil
+}
+
+// explainApproval names the steps that no file of the repository can take.
+func (c *Init) explainApproval() {
+	c.Say("Then, on GitHub, since a pull request can edit the workflow that checks it:")
+	c.Say("- Make the wisk-lint job a required check.")
+	c.Say("- List .github/ in CODEOWNERS, and require a review from code owners.")
+	c.Say("- Create the label %s. A maintainer adds it to approve a looser check.", github.ApprovalLabel)
+	c.Say("An agent that has the credentials of a listed approver is that approver: give agents their own account.")
 }
 
 func (c *Init) addHook(s *session.Session, path, oldText string, hooks *PreCommit, origin Origin) error {
@@ -93,6 +104,9 @@ func (c *Init) writeWorkflow(s *session.Session, origin Origin, branch string) e
 		return err
 	}
 	c.Say("Wrote %s.", s.LocalPath(WorkflowPath))
+	if !IsRevision(branch) {
+		c.Say("The default branch is not known. If it is not main or master, name it under `push` in that file.")
+	}
 	if origin.Dir != "" {
 		c.Say("The address is a folder of this machine: change it to one that the runner and other people can reach.")
 	}
@@ -107,13 +121,21 @@ func existingWorkflow(s *session.Session) string {
 		paths = append(paths, entry.Path)
 	}
 	if found := workflow.Find(files, paths); found != nil {
-		return s.LocalPath(found[0].Path) + ": it runs wisk-lint already"
+		kept := s.LocalPath(found[0].Path) + ": it runs wisk-lint already"
+		if !slices.ContainsFunc(found, listensToLabels) {
+			kept += "; for approval by a label, give its pull_request `types: [opened, synchronize, reopened, labeled]`"
+		}
+		return kept
 	}
 	if slices.Contains(paths, WorkflowPath) {
 		return s.LocalPath(WorkflowPath) + ", though it does not seem to run wisk-lint; " +
 			"to get one that does, rename it and run init again"
 	}
 	return ""
+}
+
+func listensToLabels(f *workflow.File) bool {
+	return slices.Contains(workflow.Types(workflow.PullRequestTrigger(f.Root)), "labeled")
 }
 
 // origin decides where wisk-lint is taken from. address and revision are those of an existing hook, if there is one.

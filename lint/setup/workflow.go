@@ -15,8 +15,12 @@ const workflowStart = `name: wisk-lint
 # No paths filter: deleting any file can break a link in the knowledge.
 on:
   pull_request:
+    # A maintainer approves by a label. Do not skip the job for other labels: a skipped check counts as passed.
+    types: [opened, synchronize, reopened, labeled]
   merge_group:
-  push:%s
+  # Only the default branch: the run for a push to another would replace that of its pull request.
+  push:
+    branches: [%s]
 
 permissions:
   contents: read
@@ -44,11 +48,12 @@ const stepsFromSource = `      # GitHub runs only actions that it hosts, so wisk
           "$RUNNER_TEMP/wisk-lint" ci
 `
 
-// Workflow returns a workflow that checks pull requests, and pushes to the default branch; to any if its name is "".
+// Workflow returns a workflow that checks pull requests, and pushes to the default branch; to main and master if
+// its name is not known.
 func Workflow(origin Origin, defaultBranch string) string {
-	branches := ""
+	branches := "main, master"
 	if IsRevision(defaultBranch) {
-		branches = "\n    branches: [" + document.Quote(strings.ReplaceAll(defaultBranch, "+", `\+`)) + "]"
+		branches = document.Quote(strings.ReplaceAll(defaultBranch, "+", `\+`))
 	}
 	text := fmt.Sprintf(workflowStart, branches)
 	if origin.GitHub != "" {
