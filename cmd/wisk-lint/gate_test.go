@@ -251,3 +251,16 @@ func TestAPlainBundleNeedsNoApproval(t *testing.T) {
 	d.Write("knowledge/b.md", "No frontmatter.\n").Write(configFile, "rules: {okf/*: off}")
 	d.Expect(0, "--base HEAD", "warning[history/gate-loosened]")
 }
+
+func TestAPathIsNoWayAroundALooserGate(t *testing.T) {
+	t.Parallel()
+	newGateRepository(t, nil).Remove(workflowFile).Want("history/gate-loosened", "--base", "HEAD", "knowledge/wiki")
+}
+
+func TestAPipelineCannotApproveItself(t *testing.T) {
+	t.Parallel()
+	const job = "lint:\n  script: [wisk-lint --base HEAD%s]\n"
+	d := newGateRepository(t, writes(".gitlab-ci.yml", fmt.Sprintf(job, "")))
+	d.Write(".gitlab-ci.yml", fmt.Sprintf(job, " --approved"))
+	d.With("GITLAB_CI=true").Expect(1, "--base HEAD --approved", "does not count")
+}

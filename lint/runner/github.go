@@ -138,7 +138,8 @@ func conditionOf(holder *document.Value) string {
 	return condition
 }
 
-// skippableNeeds returns a limit for each condition of the jobs that a job waits for: it is skipped with them.
+// skippableNeeds returns a limit for each job that a job waits for. If one of those fails or is skipped, the job is
+// skipped too, and GitHub takes a skipped check for a passed one.
 func skippableNeeds(file config, job *document.Value) []limit {
 	condition := job.Get("if").String()
 	if strings.Contains(condition, "always()") || strings.Contains(condition, "!cancelled()") {
@@ -152,10 +153,8 @@ func skippableNeeds(file config, job *document.Value) []limit {
 		}
 		seen[names[0]] = true
 		needed := file.root.Get("jobs").Get(names[0])
-		if needed == nil || conditionOf(needed) != "" {
-			what := "makes the job that runs wisk-lint need one that can be skipped"
-			limits = append(limits, limit{what: what, detail: conditionOf(needed), place: file.at(job.Get("needs"))})
-		}
+		what := "makes the job that runs wisk-lint wait for another, so that it can be skipped"
+		limits = append(limits, limit{what: what, detail: conditionOf(needed), place: file.at(job.Get("needs"))})
 		names = append(names, workflow.Texts(needed.Get("needs"))...)
 	}
 	return limits

@@ -86,7 +86,7 @@ func TestWorkflowEdits(t *testing.T) {
 		step("with: {paths: ./knowledge/}", free),
 		step("if: '${{ !cancelled() }}', id: lint, continue-on-error: false, env: {COLOR: 1}", free),
 		job("timeout-minutes: 5", free),
-		{"jobs:\n  wisk-lint:", "jobs:\n  build: " + other + "\n  wisk-lint:\n    needs: build", free},
+		{"jobs:\n  wisk-lint:", "jobs:\n  build: " + other + "\n  wisk-lint:\n    needs: build", "skipped"},
 		script("wisk-lint ci", free),
 		script("set -euo pipefail\nuvx wisk-lint@2 ci --format json | tee log\necho done", free),
 		script("wisk-lint ci || exit 1", free),

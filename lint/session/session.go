@@ -186,7 +186,7 @@ func (s *Session) claim(request Request, chosen choice) approve.Claim {
 	isEvent := request.Mode == GitHubEvent{}
 	return approve.Claim{
 		IsFlagged:    request.Approved || !isEvent && s.env.Get("WISK_LINT_APPROVED") == "1",
-		IsInWorkflow: isEvent || s.env.Get("GITHUB_ACTIONS") == "true",
+		IsInWorkflow: isEvent || s.env.Get("GITHUB_ACTIONS") == "true" || s.env.Get("GITLAB_CI") == "true",
 		Label:        chosen.label,
 	}
 }

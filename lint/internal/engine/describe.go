@@ -110,8 +110,12 @@ func listingsOf(s *sides) []listing {
 	return listings
 }
 
-// isRequested reports whether a finding is in the scope. Those about the settings and the declarations always are.
+// isRequested reports whether a finding is in the scope. Those about the settings and the declarations always are,
+// and so is a looser gate that needs approval.
 func (c *check) isRequested(f settle.Finding, now *load.Side) bool {
+	if f.Rule.OnGate != nil && f.NeedsApproval() {
+		return true
+	}
 	if f.Transition != nil && f.Transition.OldPath != "" && c.Scope.Covers(f.Transition.OldPath) {
 		return true
 	}
