@@ -29,13 +29,13 @@ func unusedComment(comment lint.Comment, known lint.Rules) lint.Finding {
 	switch {
 	case comment.Pattern == "":
 		finding.Message = "the comment names no rule"
-		finding.Help = "write it as `wisk-lint: ignore RULE -- reason`"
+		finding.Help = "delete the comment, or name its rule as in `wisk-lint: ignore RULE -- reason`"
 	case at < 0:
 		finding.Message = lint.Unknown("rule", comment.Pattern, known.Patterns())
 		finding.Help = "`wisk-lint rules` lists them"
 	case known[at].Guarded:
 		finding.Message = "a comment cannot suppress " + comment.Pattern
-		finding.Help = "delete it: a record cannot excuse its own tampering; see `wisk-lint allow`"
+		finding.Help = "delete it: a record cannot excuse its own tampering"
 	default:
 		finding.Message = "this file has no " + comment.Pattern + " finding to suppress"
 		finding.Help = "delete the comment"

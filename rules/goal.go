@@ -26,7 +26,7 @@ var _ = register(lint.Rule{
 				Place:   lint.At(run.Record, bundle.FieldStatus),
 				Topic:   lint.Topic{Path: run.Path, Name: bundle.RunGoal},
 				Message: "the run is closed without any RunGoal",
-				Help:    "restore the goal that it worked on",
+				Help:    "restore the goal if it was lost; otherwise, " + reopenHelp(p.Bundle, run),
 			})
 		}
 	}),
@@ -41,7 +41,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place: lint.At(goal, bundle.FieldStatus), Value: goal.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("goal %s is still %s, but its run is closed", quote(goal.Name()), goal.Status()),
-				Help:    "set it to achieved, or to carried_forward and list it in a Handoff",
+				Help:    "hand it on: edit its status to carried_forward, then run " + handoffCommand(p.Bundle, run, goal.ID),
 			})
 		}
 	}),
@@ -55,10 +55,10 @@ var _ = register(lint.Rule{
 	OnWisk: onAccountableRuns(func(p *lint.BundlePass, run *bundle.Run) {
 		for _, goal := range p.DroppedGoals(run) {
 			finding := lint.Finding{
-				Place: lint.At(goal, bundle.FieldStatus), Topic: lint.Topic{Path: run.Path, Name: bundle.Handoff},
+				Place: lint.At(goal, bundle.FieldStatus), Topic: handoffsTopic(run),
 				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it",
 					quote(goal.Name()), quote(run.Name())),
-				Help: "add the goal to the goals of a Handoff created by that run, or set it to achieved",
+				Help: "hand it on: " + handoffCommand(p.Bundle, run, goal.ID),
 			}
 			finding.Related = otherHandoffs(run)
 			p.Report(finding)

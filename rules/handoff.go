@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -24,11 +23,15 @@ var _ = register(lint.Rule{
 			return
 		}
 		if outcome.Text(bundle.FieldWorkStatus) == "partial" && !run.MayHaveUnreadable(bundle.Handoff) {
+			var goals []string
+			for _, goal := range p.DroppedGoals(run) {
+				goals = append(goals, goal.ID)
+			}
 			p.Report(lint.Finding{
 				Place:   lint.At(outcome, bundle.FieldWorkStatus),
-				Topic:   lint.Topic{Path: run.Path, Name: bundle.Handoff},
+				Topic:   handoffsTopic(run),
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
-				Help:    "restore the Handoff, or create one with `wisk handoff create`",
+				Help:    "restore the Handoff if it was lost; otherwise run " + handoffCommand(p.Bundle, run, goals...),
 			})
 		}
 	}),
@@ -47,7 +50,7 @@ var _ = register(lint.Rule{
 					Place: lint.AtFact(handoff, fact), Value: fact.Text,
 					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff",
 						quote(goal.Name()), quote(owner.Name())),
-					Help:    "to carry it further, give the creating run a goal of its own and list that",
+					Help:    "take it off the list; to carry it further, list a goal of the creating run that takes it over",
 					Related: []lint.Related{{Place: lint.At(goal, bundle.FieldRun), Message: "the goal's run"}},
 				})
 			}
@@ -66,7 +69,8 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place:   lint.At(handoff, field),
 					Message: "the Handoff is active, but has " + field.Name(),
-					Help:    "set its status to archived, or remove " + listAll(bundle.Names(bundle.ArchiveFields())),
+					Help: "remove " + lint.List(bundle.Names(bundle.ArchiveFields())) +
+						", unless it was archived before; then restore that status",
 				})
 				return
 			}
@@ -76,7 +80,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place: lint.At(handoff, bundle.FieldContinuedByRun), Value: run.ID,
 				Message: fmt.Sprintf("the Handoff is continued by %s, the run that created it", quote(run.Name())),
-				Help:    "name the later run that took the work over",
+				Help:    "undo the archiving: only a later run that takes the work over may archive it",
 			})
 		}
 	}),
@@ -94,11 +98,10 @@ var _ = register(lint.Rule{
 				Place:   lint.At(run.Record, bundle.FieldResumedHandoff),
 				Value:   fault.Kind + fault.Code,
 				Message: "the run resumed a Handoff, but " + fault.String(),
-				Help:    "restore that check, or record it",
+				Help:    "restore that check if it was lost; otherwise, " + reopenHelp(p.Bundle, run),
 			}
 			if fault.Check != nil {
-				finding.Help = "record a passing check; a disposition's result starts as in `accepted: ...`, and " +
-					"needs evidence unless it accepts"
+				finding.Help = reopenHelp(p.Bundle, run)
 				finding.Related = []lint.Related{
 					{Place: lint.At(fault.Check, fault.Field), Message: "the check that counts"},
 				}
@@ -118,17 +121,8 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place:   lint.At(handoff, bundle.FieldStatus),
 				Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
-				Help:    "resume it, or archive it with `wisk handoff continue`",
+				Help:    "take it up in a new run, which says whether its goals still stand: " + startCommand(p.Bundle),
 			})
 		}
 	}),
 })
-
-// listAll lists names as "a, b and c".
-func listAll(names []string) string {
-	last := len(names) - 1
-	if last < 1 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}

@@ -45,13 +45,7 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 		}
 		defer lint.Blame(pair.New.Path)
 		r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
-		r.transition = sync.OnceValue(func() *lint.Transition {
-			return &lint.Transition{
-				Old:     bundle.ContentDigest(r.before),
-				New:     bundle.ContentDigest(r.after),
-				OldPath: pair.Old.Path,
-			}
-		})
+		r.transition = sync.OnceValue(r.newTransition)
 		switch {
 		case r.before.Front == nil && r.after.Front == nil:
 			return
@@ -62,6 +56,19 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 		}
 		check(p, r)
 	})
+}
+
+func (r *revision) newTransition() *lint.Transition {
+	transition := transitionOf(r.Old, r.before, r.after)
+	if prose := r.addedCommentProse(); prose != nil {
+		// The digest of a document leaves its comments out, and an allowance must not cover other words.
+		transition.New = lint.Digest(append(prose, transition.New)...)
+	}
+	return transition
+}
+
+func transitionOf(old *bundle.Record, before, after *document.Document) *lint.Transition {
+	return &lint.Transition{Old: bundle.ContentDigest(before), New: bundle.ContentDigest(after), OldPath: old.Path}
 }
 
 // stateFields are the fields that say how things came out.
@@ -79,17 +86,36 @@ func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 	salvaged, fields := r.before.Salvage(), ""
 	for _, key := range append(bundle.Names(stateFields), bundle.FieldPinDigest.Name()) {
 		now := r.after.Front.Get(key).String()
-		if salvaged[key] == "" || salvaged[key] == now {
+		if r.keepsState(key, salvaged[key], now) {
 			continue
 		}
-		// Conflict markers leave two values, and either may be kept.
-		kept := regexp.MustCompile(key + `["']?\s*[:=]\s*["']?` + regexp.QuoteMeta(strings.ToValidUTF8(now, "")))
-		if now == "" || !kept.MatchString(r.before.Text) {
-			r.keys = append(r.keys, key)
+		r.keys = append(r.keys, key)
+		if salvaged[key] != "" {
 			fields += key + ": " + document.Quote(salvaged[key]) + "\n"
 		}
 	}
 	r.before = document.Parse("---\n" + fields + "---\n")
+}
+
+// keepsState reports whether an unreadable file had a field's new value, as far as can be made out.
+func (r *revision) keepsState(key, salvaged, now string) bool {
+	const separator = `["']?\s*[:=]\s*["']?`
+	if r.claimsSuccess(key) {
+		// The file must have said so, and nothing else.
+		written := regexp.MustCompile(`\b`+key+separator+`(\w*)`).FindAllStringSubmatch(r.before.Text, -1)
+		return written != nil && !slices.ContainsFunc(written, func(match []string) bool { return match[1] != now })
+	}
+	if salvaged == "" || salvaged == now {
+		return true
+	}
+	// Conflict markers leave two values, and either may be kept.
+	kept := regexp.MustCompile(key + separator + regexp.QuoteMeta(strings.ToValidUTF8(now, "")))
+	return now != "" && kept.MatchString(r.before.Text)
+}
+
+// claimsSuccess reports whether a field now says that a check passed, or that a goal was reached.
+func (r *revision) claimsSuccess(key string) bool {
+	return key == bundle.FieldStatus.Name() && bundle.ClaimsSuccess(r.New.Type, r.New.Status())
 }
 
 // unreadable reports a record that no longer parses, in case the finding for that is silenced.
@@ -130,7 +156,9 @@ func (r *revision) changedKeys(p *lint.ChangePass) []string {
 		}
 	}
 	slices.Sort(keys)
-	followsMove := func(key string) bool { return r.followsMove(p, was[key], now[key]) }
+	followsMove := func(key string) bool {
+		return key != bundle.FieldPinSnapshot.Name() && r.followsMove(p, was[key], now[key])
+	}
 	keys = slices.DeleteFunc(slices.Compact(keys), followsMove)
 	if !r.sameProse(p) {
 		keys = append(keys, body)
@@ -152,57 +180,6 @@ func (r *revision) isMigration(key string, was, now map[string]*document.Value) 
 	}
 	targets, isRetargeted := assets.Catalogue().Retargeted[key]
 	return isRetargeted && !now[key].Blank() && targets[was[key].String()] == now[key].Text
-}
-
-// followsMove reports whether two values differ only in paths that lead to the same document.
-func (r *revision) followsMove(p *lint.ChangePass, was, now *document.Value) bool {
-	switch {
-	case was == nil || now == nil || was.Kind != now.Kind || len(was.Items) != len(now.Items):
-		return false
-	case was.Kind == document.Text:
-		path, _, _ := strings.Cut(was.Text, "#")
-		return was.Text == now.Text || bundle.IsMarkdown(path) && r.sameTarget(p, was.Text, now.Text, true)
-	}
-	for i := range was.Items {
-		if was.Items[i].Key != now.Items[i].Key || !r.followsMove(p, &was.Items[i], &now.Items[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-// sameTarget reports whether a changed link is a repair: it leads where the old one led, or meant to.
-func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool) bool {
-	oldPath, oldFragment := bundle.SplitDestination(was)
-	newPath, newFragment := bundle.SplitDestination(now)
-	if was == now || !bundle.IsLocal(was) || !bundle.IsLocal(now) {
-		return was == now
-	}
-	oldTarget, existed := p.Old.FollowLink(r.Old.Path, oldPath, isField)
-	newTarget, exists := p.New.FollowLink(r.New.Path, newPath, isField)
-	isSameFile := strings.EqualFold(oldTarget, newTarget) || p.MovedTo(oldTarget) == newTarget
-	isRepair := !existed && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget))
-	return exists && (isSameFile && oldFragment == newFragment || isRepair)
-}
-
-// sameProse reports whether the bodies differ only in white space and repaired links.
-func (r *revision) sameProse(p *lint.ChangePass) bool {
-	sameWords := func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
-	if sameWords(r.before.Prose(), r.after.Prose()) {
-		return true
-	}
-	was, now := r.before.Markdown().Links, r.after.Markdown().Links
-	if len(was) != len(now) || len(was) == 0 {
-		return false
-	}
-	var repairs []source.Edit
-	for i := range was {
-		if !r.sameTarget(p, was[i].Text, now[i].Text, false) || i > 0 && was[i].Span.Start < was[i-1].Span.End {
-			return false
-		}
-		repairs = append(repairs, source.Edit{Span: was[i].Span, Text: now[i].Span.Of(r.after.Text)})
-	}
-	return sameWords(document.Parse(source.Apply(r.before.Text, repairs)).Prose(), r.after.Prose())
 }
 
 // unfixed drops the keys whose new value is the one that --fix would have written.

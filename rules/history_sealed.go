@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -34,13 +33,27 @@ func sealedEdits(p *lint.ChangePass, r *revision) (keys []string, repairs bool) 
 	isPinned := r.Old.Has(bundle.FieldPinSnapshot)
 	isOfPin := func(key string) bool { return isPinned && isPinField(r.Old.Type, key) }
 	keys = r.unfixed(p, slices.DeleteFunc(slices.Clone(r.keys), isOfPin))
+	if r.handsGoalOn(p) {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return key == bundle.FieldStatus.Name() })
+	}
 	if len(keys) == 0 {
 		return nil, false
 	}
 	repaired := repairedFields(p, r)
 	return keys, !slices.ContainsFunc(keys, func(key string) bool {
 		isPin := isPinField(r.Old.Type, key) && key != bundle.FieldRunSpec.Name()
-		return !repaired[key] || isPin || wasValidState(p, r, key)
+		return !repaired[key] || isPin || r.claimsSuccess(key) || wasValidState(p, r, key)
+	})
+}
+
+// handsGoalOn reports whether a goal that its run left unresolved is now carried forward, in a Handoff of that run.
+func (r *revision) handsGoalOn(p *lint.ChangePass) bool {
+	if !bundle.IsUnresolved(r.Old) || !r.New.StatusIn("carried_forward") {
+		return false
+	}
+	run := p.New.RunOf(r.New)
+	return run != nil && slices.ContainsFunc(run.Handoffs, func(handoff *bundle.Record) bool {
+		return slices.Contains(handoff.Texts(bundle.FieldGoals), r.New.ID)
 	})
 }
 
@@ -66,18 +79,21 @@ func wasValidState(p *lint.ChangePass, r *revision, key string) bool {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/rewritten", Severity: lint.Error, Guarded: true,
+	ID: "history/rewritten", Severity: lint.Error, Guarded: true, Folds: alsoChanged,
 	Summary: "A field or the body of a sealed record changed.",
 	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived " +
 		"Handoff, a decided proposal, an evaluation. " +
 		"A failed check turned into a pass looks valid in any one tree. " +
-		"Moves, key order, quoting, white space, `wisk migrate`, `--fix` and suppression comments are not changes.",
+		"Moves, key order, quoting, a formatter's work, a path that follows a rename, `wisk migrate` and `--fix` are " +
+		"not changes, and neither is handing on a goal that the run dropped. Prose in a suppression comment is one.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run"
 		r.unreadable(p, describeSealed(r.Old), help)
 		if keys, repairs := sealedEdits(p, r); !repairs {
 			for _, key := range keys {
-				p.Report(r.finding(key, describeSealed(r.Old), help))
+				finding := r.finding(key, describeSealed(r.Old), help)
+				finding.Topic = r.topic(p)
+				p.Report(finding)
 			}
 		}
 	}),
@@ -87,7 +103,7 @@ var _ = register(lint.Rule{
 	ID: "history/repaired", Severity: lint.Warning, Guarded: true,
 	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, and the finding is gone.",
 	Reason: "A repair is welcome, but it does rewrite history, so a reviewer should see it. " +
-		"It never covers a pin, or a step from one valid status to another.",
+		"It never covers a pin, a step from one valid status to another, or a new `pass` or `achieved`.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "this repairs a finding; check that the new value is the true one"
 		if keys, repairs := sealedEdits(p, r); repairs {
@@ -98,7 +114,7 @@ var _ = register(lint.Rule{
 	}),
 })
 
-func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint.Finding {
+func deletion(p *lint.ChangePass, old *bundle.Record, message string) lint.Finding {
 	place := lint.AtRecord(old)
 	place.Gone = true
 	tombstone := &bundle.Tombstone{}
@@ -107,8 +123,9 @@ func deletion(p *lint.ChangePass, old *bundle.Record, message, help string) lint
 	}
 	return lint.Finding{
 		Place:      place,
+		Topic:      deletionTopic(p, old),
 		Message:    message,
-		Help:       help,
+		Help:       "restore the file, and any that are listed with it",
 		Transition: &lint.Transition{Old: bundle.ContentDigest(p.Old.Read(old.Path)), Deleted: tombstone},
 	}
 }
@@ -135,15 +152,15 @@ func eachDeleted(p *lint.ChangePass, visit func(old *bundle.Record)) {
 }
 
 var _ = register(lint.Rule{
-	ID: "history/deleted", Severity: lint.Error, Guarded: true,
+	ID: "history/deleted", Severity: lint.Error, Guarded: true, Folds: alsoChanged,
 	Summary: "A sealed record, or any Handoff, is gone.",
 	Reason: "Deleting a whole run leaves a valid tree that no longer shows what happened. " +
-		"A Handoff is archived, never deleted.",
+		"A Handoff is archived, never deleted. The files of one run are one finding.",
 	OnChange: func(p *lint.ChangePass) {
 		eachDeleted(p, func(old *bundle.Record) {
 			if old.Type == bundle.Handoff || p.Old.Sealed(old) {
 				message := fmt.Sprintf("%s, %s, was deleted", describeSealed(old), quote(old.ID))
-				p.Report(deletion(p, old, message, "restore the file"))
+				p.Report(deletion(p, old, message))
 			}
 		})
 		eachRevision(p, isOfType(bundle.Handoff), func(p *lint.ChangePass, r *revision) {
@@ -181,7 +198,7 @@ var _ = register(lint.Rule{
 					Place: lint.At(r, bundle.FieldRun),
 					Message: fmt.Sprintf("this %s was added to run %s after that was closed",
 						r.Type, quote(run.Name())),
-					Help:       "record it in a new run",
+					Help:       "delete it, and record the work in a new run: " + startCommand(p.New),
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 					Related: []lint.Related{
 						{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"},
@@ -192,51 +209,3 @@ var _ = register(lint.Rule{
 		}
 	},
 })
-
-var _ = register(lint.Rule{
-	ID: "history/open-edit", Severity: lint.Warning, Guarded: true,
-	Summary: "A component of an open run was edited or deleted, or an active Handoff was edited, in a way that Wisk " +
-		"never does.",
-	Reason: "Wisk only moves a goal's status and archives a Handoff. " +
-		"Anything else changes what another session may already have read.",
-	OnChange: func(p *lint.ChangePass) {
-		const help = "add a new record in place of changing this one"
-		isOpen := func(p *lint.ChangePass, old *bundle.Record) bool {
-			isHandoff := old.Type == bundle.Handoff && old.Definition != nil
-			return (old.IsComponent() || isHandoff) && !old.Unreadable && !p.Old.Sealed(old)
-		}
-		eachDeleted(p, func(old *bundle.Record) {
-			if old.IsComponent() && isOpen(p, old) {
-				message := fmt.Sprintf("an open run's %s, %s, was deleted", old.Type, quote(old.ID))
-				p.Report(deletion(p, old, message, "restore the file"))
-			}
-		})
-		eachRevision(p, isOpen, func(p *lint.ChangePass, r *revision) {
-			whose := "an open run's " + r.Old.Type
-			routine := r.Old.Definition.Traits.RoutineEdits
-			if r.Old.Type == bundle.Handoff {
-				whose = "an active Handoff"
-				if r.New.StatusIn("archived") {
-					routine = append(bundle.Names(bundle.ArchiveFields()), bundle.FieldStatus.Name())
-				}
-			}
-			isRoutine := func(key string) bool { return slices.Contains(routine, key) }
-			keys := slices.DeleteFunc(slices.Clone(r.keys), isRoutine)
-			if len(keys) == 0 {
-				return
-			}
-			repaired := repairedFields(p, r)
-			for _, key := range r.unfixed(p, keys) {
-				if repaired[key] || key == body && r.gainedOnlyALeak() {
-					continue
-				}
-				p.Report(r.finding(key, whose, help))
-			}
-		})
-	},
-})
-
-// gainedOnlyALeak reports whether the body differs only by frontmatter that Wisk leaked to its start.
-func (r *revision) gainedOnlyALeak() bool {
-	return bundle.MayLeak(r.before) && strings.HasSuffix(r.after.Prose(), r.before.Prose())
-}

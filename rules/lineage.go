@@ -146,7 +146,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place:   lint.At(r, bundle.FieldStatus),
 				Related: related,
-				Help:    "cite a closed run or an active entry, or take it out of use",
+				Help:    "take it out of use until a closed run or an active entry bears it out, then cite that",
 				Message: fmt.Sprintf("%s is active, but rests only on unsettled sources, such as %s",
 					quote(r.ID), quote(sources[0].ID)),
 			})
@@ -166,7 +166,7 @@ var _ = register(lint.Rule{
 					Place:   lint.At(r, fieldSkillUsed),
 					Value:   skill,
 					Message: "the Experience used " + quote(skill) + ", and does not say which version",
-					Help:    "add `skill_version`",
+					Help:    "add `skill_version`, with the version that was used",
 				})
 			}
 		}
@@ -193,7 +193,7 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place: lint.At(proposal, bundle.FieldStatus),
 					Value: status,
-					Help:  "record the evaluation that the decision rests on, or correct the status",
+					Help:  "make the status agree with the evaluation, or evaluate the proposal again and record the result",
 					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s",
 						status, evaluation.Text(fieldDecision)),
 					Related: []lint.Related{
@@ -217,7 +217,7 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place:   lint.At(skill, bundle.FieldStatus),
 					Value:   proposal.ID,
-					Help:    "accept the proposal, or set the skill back to experimental",
+					Help:    "set the skill back to experimental until its proposal has been evaluated and accepted",
 					Message: fmt.Sprintf("the skill is active, but its proposal %s is %s", quote(proposal.ID), status),
 					Related: []lint.Related{{Place: lint.At(proposal, bundle.FieldStatus), Message: "the proposal"}},
 				})

@@ -264,7 +264,7 @@ var _ = register(lint.Rule{
 					Place:   lint.AtKey(r, "stale_after"),
 					Value:   text,
 					Message: "the document has been stale since " + text,
-					Help:    "check its content and move stale_after, or deprecate it",
+					Help:    "check its content, and move stale_after only if it still holds; otherwise deprecate it",
 				})
 			}
 		}

@@ -25,8 +25,12 @@ var _ = register(lint.Rule{
 			if !ref.Target.Definition.Traits.CitedOnlyInRun || tookOver(p.Bundle, run, other, ref.Target) {
 				continue
 			}
+			var topic lint.Topic
+			if ref.Target.Type == bundle.RunGoal {
+				topic = handoffsTopic(other) // the Handoff that listed the goal may have been overwritten
+			}
 			p.Report(lint.Finding{
-				Place: lint.AtFact(ref.From, ref.Fact), Value: ref.Text,
+				Place: lint.AtFact(ref.From, ref.Fact), Value: ref.Text, Topic: topic,
 				Message: fmt.Sprintf("%s names the %s %s of another run, %s",
 					ref.Key, ref.Target.Type, quote(ref.Target.Name()), quote(other.ID)),
 				Help: "cite a record of this run; an earlier goal is taken over by resuming the Handoff that " +

@@ -42,7 +42,7 @@ var _ = register(lint.Rule{
 				Topic: lint.Topic{Path: run.Path, Name: missing.Type},
 				Message: fmt.Sprintf("the run is closed without a %s, which %s requires",
 					describeRequirement(missing), quote(run.Text(bundle.FieldRunSpec))),
-				Help: "restore that record; if the work was not done, the run is not closed",
+				Help: "restore that record if it was lost; otherwise, " + reopenHelp(p.Bundle, run),
 			})
 		}
 	}),
@@ -62,7 +62,7 @@ var _ = register(lint.Rule{
 				Place: lint.At(check, bundle.FieldStatus), Value: check.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s",
 					quote(check.Text(bundle.FieldKind)), check.Status()),
-				Help: "the run has to stay open until a later check of this kind passes",
+				Help: "leave the check as it is; " + reopenHelp(p.Bundle, run),
 			})
 		}
 	}),
@@ -88,7 +88,8 @@ var _ = register(lint.Rule{
 					Place:   lint.At(outcome, bundle.FieldWorkStatus),
 					Value:   kind,
 					Message: "the work is reported complete, but no " + quote(kind) + " check passed",
-					Help:    "report it as partial, with a Handoff, or record a check that passes",
+					Help: "hand the unverified work on: " + handoffCommand(p.Bundle, run) +
+						"; if the run is not published yet, also edit work_status to partial",
 					Related: []lint.Related{
 						{Place: lint.At(failed, bundle.FieldStatus), Message: "this check did not pass"},
 					},
@@ -109,15 +110,16 @@ var _ = register(lint.Rule{
 		case run.Closed && len(outcomes) == 0 && !run.MayHaveUnreadable(bundle.RunOutcome):
 			finding.Value = "none"
 			finding.Message = "the run is closed, but has no RunOutcome"
-			finding.Help = "restore the outcome, or set the run back to in_progress"
+			finding.Help = "restore the outcome if it was lost; otherwise set the run back to in_progress"
 		case run.Closed && len(outcomes) > 1 && outcomes[0].ID != outcomes[len(outcomes)-1].ID:
 			finding.Value = "several"
 			finding.Message = fmt.Sprintf("the run has %d outcomes", len(outcomes))
-			finding.Help = "keep the one that closed it"
+			finding.Help = "keep the one that closed it, and delete the others"
 		case run.Open && len(outcomes) > 0:
 			finding.Value = "open"
 			finding.Message = "the run has an outcome, but its status is " + run.Status()
-			finding.Help = "set the run to closed, or delete the outcome"
+			finding.Help = "if Wisk had closed the run, restore that status; otherwise delete the outcome, and " +
+				finishHelp(p.Bundle, run)
 		default:
 			return
 		}
@@ -145,7 +147,8 @@ var _ = register(lint.Rule{
 				Place: lint.At(outcome, bundle.FieldResultState), Value: state,
 				Message: fmt.Sprintf("%s does not allow the result state %s",
 					quote(run.Text(bundle.FieldRunSpec)), quote(state)),
-				Help: "use " + lint.Shorten(lint.Choices(contract.Allowed)),
+				Help: "if the run is not published yet, write the one that is true: " +
+					lint.Shorten(lint.Choices(contract.Allowed)),
 			})
 		}
 	}),
@@ -203,7 +206,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place:   lint.At(run.Record, bundle.FieldStatus),
 				Message: fmt.Sprintf("the run is still open, and is %d days older than the newest one", days),
-				Help:    "close it, with a Handoff for what is left; `wisk-lint status` says what it needs",
+				Help:    finishHelp(p.Bundle, run),
 			})
 		}
 	}),

@@ -33,6 +33,9 @@ func renameFix(p *lint.FilePass, field *document.Value, key string) func(*docume
 	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && !isLoneItem {
 		return nil
 	}
+	if key == bundle.FieldStatus.Name() && bundle.ClaimsSuccess(p.Type, field.Text) {
+		return nil
+	}
 	// Nor would it do to turn a remark into a reference that names nothing.
 	isRemark := func(item document.Value) bool {
 		return !strings.Contains(item.Text, "/") || strings.Contains(item.Text, " ")
@@ -72,7 +75,7 @@ var _ = register(lint.Rule{
 				finding.Message += ", which it needs " + condition
 			}
 			if choices := p.Definition.Properties[key].Enum; choices != nil {
-				finding.Help += ": " + lint.Choices(choices)
+				finding.Help += ", with the one that is true: " + lint.Choices(choices)
 			}
 			if misspelled := p.Misspellings()[key]; misspelled != nil {
 				finding.Help = fmt.Sprintf("rename %s to %q", quote(misspelled.Key), key)
@@ -92,7 +95,8 @@ var _ = register(lint.Rule{
 		"digest.",
 	Reason: "Wisk compares values as exact text: `passed` is not `pass`. " +
 		"It reads a lone string in place of a list letter by letter, and crashes on null.",
-	Fix: "Corrects letter case and obvious spellings, and turns a lone string into a list of one.",
+	Fix: "Corrects letter case and obvious spellings, and turns a lone string into a list of one. " +
+		"It never writes `pass` or `achieved`.",
 	OnFile: func(p *lint.FilePass) {
 		for _, violation := range p.Violations {
 			if violation.Missing != "" || violation.Path[0] == bundle.FieldPinSnapshot.Name() {
@@ -112,8 +116,9 @@ var _ = register(lint.Rule{
 				finding.Help = "write each item as one value, in quotes if it holds `: `"
 			case field.Enum != nil:
 				finding.Message += ", not " + lint.Choices(field.Enum)
-				finding.Help = "use one of these; Wisk compares them exactly"
-				if meant, obvious := obviousChoice(value.Text, field.Enum); obvious {
+				finding.Help = "write the one that is true; Wisk compares them exactly"
+				meant, isObvious := obviousChoice(value.Text, field.Enum)
+				if isObvious && !bundle.ClaimsSuccess(p.Type, meant) {
 					finding.Help, finding.Fix = fmt.Sprintf("write %q", meant), lint.Edits(value.Replace(meant))
 				}
 			case violation.Keyword == "minItems":

@@ -34,7 +34,7 @@ var _ = register(lint.Rule{
 			if breach.Value == p.Front {
 				span = p.TypeLine()
 			}
-			finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, or its declaration in " + breach.DeclaredIn}
+			finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, so that it meets " + breach.DeclaredIn}
 			switch {
 			case breach.Missing != "":
 				finding.Message = fmt.Sprintf("%s has no %s", lint.Shorten(p.Type), name)
@@ -116,7 +116,7 @@ func checkKeyShapes(p *lint.BundlePass, recordType string, columns []string) {
 					Value: shape,
 					Message: fmt.Sprintf("%s is %s, but a key takes one value",
 						lint.Shorten(column), document.ShapeOfCode(shape)),
-					Help: "give it one value, or drop the key from " + p.Declared.KeysFile,
+					Help: "give it one value, as the key in " + p.Declared.KeysFile + " requires",
 				})
 			}
 		}

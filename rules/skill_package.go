@@ -29,7 +29,7 @@ func readJSONFile(files *source.Snapshot, path string) *jsonFile {
 	file := &jsonFile{path: path, text: text, isUnread: err != nil}
 	if err != nil {
 		file.problem = document.Load(text, err).Problem
-		file.problem.Help = "make it readable, or exclude it"
+		file.problem.Help = "make it readable"
 	} else {
 		whole := source.Span{Start: source.LineAt(text, 0).Start, End: len(text)}
 		file.root, file.problem = document.ParseJSONAt(text, whole)

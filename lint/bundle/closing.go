@@ -43,6 +43,12 @@ func (r *Run) Checks(kind string) []*Record {
 // Failed reports whether a check is known not to have passed.
 func Failed(check *Record) bool { return check.StatusIn("fail", "inconclusive") }
 
+// ClaimsSuccess reports whether a status says that a check passed, or that a goal was reached. Only whoever did the
+// work knows that, so no repair may write it.
+func ClaimsSuccess(recordType, status string) bool {
+	return recordType == RunCheck && status == "pass" || recordType == RunGoal && status == "achieved"
+}
+
 // FailedChecks returns the standing check of each required kind, if it did not pass. The latest check
 // stands; if one of several has no time, any that did not pass does.
 func (r *Run) FailedChecks(contract *Contract) []*Record {
@@ -85,11 +91,16 @@ func (r *Run) LacksGoal() bool {
 	return !r.MayHaveUnreadable(RunGoal) && !slices.ContainsFunc(r.Components, isGoal)
 }
 
-// UnresolvedGoals returns the goals that are neither achieved nor carried forward.
+// IsUnresolved reports whether a record is a goal that is neither achieved nor carried forward.
+func IsUnresolved(goal *Record) bool {
+	return goal.Type == RunGoal && goal.StatusIn("planned", "active", "advanced")
+}
+
+// UnresolvedGoals returns the run's goals that are unresolved.
 func (r *Run) UnresolvedGoals() []*Record {
 	var goals []*Record
 	for goal := range r.Parts(RunGoal) {
-		if goal.StatusIn("planned", "active", "advanced") {
+		if IsUnresolved(goal) {
 			goals = append(goals, goal)
 		}
 	}

@@ -67,7 +67,7 @@ type Document struct {
 func Load(text string, err error) *Document {
 	switch {
 	case errors.Is(err, source.ErrTooLarge):
-		return &Document{Problem: &Problem{Kind: OverLimit, Message: err.Error(), Help: "split the document, or exclude it"}}
+		return &Document{Problem: &Problem{Kind: OverLimit, Message: err.Error(), Help: "split the document"}}
 	case err != nil:
 		return &Document{Problem: &Problem{Message: "the file cannot be read: " + err.Error(), Help: "check its permissions"}}
 	}

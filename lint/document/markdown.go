@@ -61,9 +61,8 @@ func (d *Document) parseBody(with parser.Parser) *Markdown {
 		return &Markdown{OverLimit: d.pastLimit(manyMarks, at)}
 	}
 	walker := bodyWalker{&Markdown{}, []byte(body), d.BodyStart, map[*byte]bool{}}
-	state := &parseState{lastCloser: strings.LastIndexByte(body, ']')}
-	context := parser.NewContext()
-	context.Set(stateKey, state)
+	context := newContext(body)
+	state := stateOf(context)
 	root := with.Parse(text.NewReader(walker.body), parser.WithContext(context))
 	if state.passed != nil {
 		return &Markdown{OverLimit: d.pastLimit(state.passed, state.passedAt)}

@@ -17,7 +17,7 @@ const (
 type bodyLimit struct{ message, help string }
 
 var (
-	manyMarks    = &bodyLimit{"the body has more than 1,000,000 lines and marks", "split the document, or exclude it"}
+	manyMarks    = &bodyLimit{"the body has more than 1,000,000 lines and marks", "split the document"}
 	deepBlocks   = &bodyLimit{"the body is nested more than 100 levels deep", "flatten the lists and quotes"}
 	deepBrackets = &bodyLimit{"brackets are nested more than 1,000 levels deep", "put this text in a code block"}
 	busyHeading  = &bodyLimit{

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -14,6 +15,10 @@ import (
 // markdownParser is goldmark's CommonMark parser with tables and footnote definitions. Left alone, several of its
 // parts take quadratic time on odd input. Each wrapper either gets the same result faster, or calls passLimit.
 var markdownParser = sync.OnceValue(func() parser.Parser {
+	return newMarkdownParser(inHeadings{fewMarks{parser.NewEmphasisParser()}}, tables{appendCells})
+})
+
+func newMarkdownParser(emphasis parser.InlineParser, tables tables) parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
@@ -33,14 +38,14 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(pairedBrackets{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
-			util.Prioritized(inHeadings{parser.NewEmphasisParser()}, 500),
+			util.Prioritized(emphasis, 500),
 		),
 		parser.WithParagraphTransformers(
 			util.Prioritized(batchedDefinitions{parser.LinkReferenceParagraphTransformer}, 100),
-			util.Prioritized(sparseTables{}, 200),
+			util.Prioritized(tables, 200),
 		),
 	)
-})
+}
 
 // parseState is what the wrappers remember while one body is parsed.
 type parseState struct {
@@ -59,6 +64,13 @@ type parseState struct {
 }
 
 var stateKey = parser.NewContextKey()
+
+// newContext returns the context for parsing one body.
+func newContext(body string) parser.Context {
+	context := parser.NewContext()
+	context.Set(stateKey, &parseState{lastCloser: strings.LastIndexByte(body, ']')})
+	return context
+}
 
 func stateOf(context parser.Context) *parseState { return context.Get(stateKey).(*parseState) }
 
@@ -147,6 +159,13 @@ func (h inHeadings) Parse(parent ast.Node, block text.Reader, context parser.Con
 	if parent.Kind() != ast.KindHeading {
 		return nil
 	}
+	return h.InlineParser.Parse(parent, block, context)
+}
+
+// fewMarks limits the marks of emphasis in one block.
+type fewMarks struct{ parser.InlineParser }
+
+func (f fewMarks) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
 	state := stateIn(parent, context)
 	state.delimiters++
 	if state.delimiters > maxInlineMarks {
@@ -154,7 +173,7 @@ func (h inHeadings) Parse(parent ast.Node, block text.Reader, context parser.Con
 		state.passLimit(busyHeading, position.Start)
 		return nil
 	}
-	return h.InlineParser.Parse(parent, block, context)
+	return f.InlineParser.Parse(parent, block, context)
 }
 
 // batchedDefinitions hands a long list of link definitions to goldmark in parts, since that

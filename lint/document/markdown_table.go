@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	table "github.com/yuin/goldmark/extension/ast"
@@ -11,11 +12,13 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// sparseTables reads GitHub's tables, and keeps only the cells that may hold a link, code or HTML.
+// tables reads GitHub's tables.
 // goldmark's own tables pad every row to the full width, which takes rows times columns of memory.
-type sparseTables struct{}
+type tables struct {
+	appendRow func(node *table.Table, row text.Segment, columns int, body []byte)
+}
 
-func (sparseTables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
+func (t tables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
 	lines, body := paragraph.Lines(), reader.Source()
 	header, columns := findHeader(lines, body)
 	if columns == 0 {
@@ -23,7 +26,9 @@ func (sparseTables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ pa
 	}
 	node := table.NewTable()
 	for i := header; i < lines.Len(); i++ {
-		appendCells(node, lines.At(i), columns, body)
+		if i != header+1 { // the row of dashes
+			t.appendRow(node, lines.At(i), columns, body)
+		}
 	}
 	parent := paragraph.Parent()
 	parent.InsertAfter(parent, paragraph, node)
@@ -76,7 +81,8 @@ func delimitedColumns(row text.Segment, body []byte) (columns int) {
 	return columns
 }
 
-// appendCells leaves out the cells beyond the last column, as GitHub does.
+// appendCells keeps only the cells that may hold a link, code or HTML.
+// It leaves out those beyond the last column, as GitHub does.
 func appendCells(node *table.Table, row text.Segment, columns int, body []byte) {
 	for content := range cellsOf(row, body) {
 		if columns == 0 {
@@ -88,6 +94,21 @@ func appendCells(node *table.Table, row text.Segment, columns int, body []byte) 
 			cell.Lines().Append(content)
 			node.AppendChild(node, cell)
 		}
+	}
+}
+
+// appendWholeRow keeps every cell up to the last that has text, even beyond the last column.
+func appendWholeRow(node *table.Table, row text.Segment, _ int, body []byte) {
+	contents := slices.Collect(cellsOf(row, body))
+	for len(contents) > 0 && contents[len(contents)-1].IsEmpty() {
+		contents = contents[:len(contents)-1]
+	}
+	cells := table.NewTableRow(nil)
+	node.AppendChild(node, cells)
+	for _, content := range contents {
+		cell := table.NewTableCell()
+		cell.Lines().Append(content)
+		cells.AppendChild(cells, cell)
 	}
 }
 

@@ -58,8 +58,8 @@ func (v *Value) appendScalarSpans(spans []source.Span) []source.Span {
 	return spans
 }
 
-// Prose returns the body with LF line ends, and without suppression comments and surrounding white space:
-// what two versions of a document are compared by.
+// Prose returns the body with LF line ends, and without suppression comments and surrounding white space.
+// It is frozen: the digests in users' allowances depend on it.
 func (d *Document) Prose() string {
 	body := strings.ReplaceAll(d.Body(), "\r\n", "\n")
 	if strings.Contains(body, directive) {
@@ -71,3 +71,41 @@ func (d *Document) Prose() string {
 var wholeComment = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\s*<!--\s*` + directive + `[ \t]*ignore\b[^\n]*?\s*-->`)
 })
+
+// bodyComments returns the suppression comments of the body, whole. The same words in code are not a comment.
+func (d *Document) bodyComments() (comments []source.Span) {
+	if !strings.Contains(d.Body(), directive) {
+		return nil
+	}
+	for _, match := range wholeComment().FindAllStringIndex(d.Body(), -1) {
+		span := source.Span{Start: d.BodyStart + match[0], End: d.BodyStart + match[1]}
+		span.Start += strings.IndexByte(span.Of(d.Text), '<')
+		if !d.Markdown().InCode(span.Start) {
+			comments = append(comments, span)
+		}
+	}
+	return comments
+}
+
+func (d *Document) withoutComments() string {
+	var removals []source.Edit
+	for _, span := range d.bodyComments() {
+		removals = append(removals, source.Edit{Span: span})
+	}
+	return source.Apply(d.Text, removals)[d.BodyStart:]
+}
+
+var directiveWithRules = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^<!--\s*` + directive + `[ \t]*ignore([ \t,]+[a-z]+/(\*|[a-z]+(-[a-z]+){0,2}))*\s*(--)?`)
+})
+
+// CommentProse returns what each suppression comment of the body says beside the names of rules, if anything.
+func (d *Document) CommentProse() (prose []string) {
+	for _, span := range d.bodyComments() {
+		comment := strings.TrimSuffix(span.Of(d.Text), "-->")
+		if words := singleSpaced(directiveWithRules().ReplaceAllString(comment, "")); words != "" {
+			prose = append(prose, words)
+		}
+	}
+	return prose
+}

@@ -69,35 +69,6 @@ func Locate(findings []settle.Finding, sides *source.Sides) (Located, error) {
 	return located, err
 }
 
-// fold turns the later findings on one topic of a rule that Folds into related places of the first.
-func fold(findings []settle.Finding) []settle.Finding {
-	type group struct {
-		rule      *lint.Rule
-		topic     lint.Topic
-		isAllowed bool
-	}
-	heads := map[group]int{}
-	folded := make([]settle.Finding, 0, len(findings))
-	for _, f := range findings {
-		if f.Rule.Folds == "" || f.Topic == (lint.Topic{}) {
-			folded = append(folded, f)
-			continue
-		}
-		at, hasHead := heads[group{f.Rule, f.Topic, f.IsAllowed}]
-		if hasHead {
-			folded[at].Related = append(folded[at].Related, lint.Related{Place: f.Place, Message: f.Rule.Folds})
-			folded[at].Severity = max(folded[at].Severity, f.Severity)
-			continue
-		}
-		head := *f.Finding // which is shared, and must not get the related places
-		head.Related = slices.Clip(head.Related)
-		f.Finding = &head
-		heads[group{f.Rule, f.Topic, f.IsAllowed}] = len(folded)
-		folded = append(folded, f)
-	}
-	return folded
-}
-
 // sortWithinFiles orders by position the diagnostics that are in path order already.
 func sortWithinFiles(diagnostics []lint.Diagnostic) {
 	for len(diagnostics) > 0 {

@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/source"
+)
+
+// followsMove reports whether two values differ only in paths that lead to the same file.
+func (r *revision) followsMove(p *lint.ChangePass, was, now *document.Value) bool {
+	switch {
+	case was == nil || now == nil || was.Kind != now.Kind || len(was.Items) != len(now.Items):
+		return false
+	case was.Kind == document.Text:
+		path, _, _ := strings.Cut(was.Text, "#")
+		isRepairedLink := bundle.IsMarkdown(path) && r.sameTarget(p, was.Text, now.Text, true)
+		return isRepairedLink || r.sameButForRenames(p, was.Text, now.Text)
+	}
+	for i := range was.Items {
+		if was.Items[i].Key != now.Items[i].Key || !r.followsMove(p, &was.Items[i], &now.Items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameTarget reports whether a changed link is a repair: it leads where the old one led, or meant to.
+func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool) bool {
+	oldPath, oldFragment := bundle.SplitDestination(was)
+	newPath, newFragment := bundle.SplitDestination(now)
+	if was == now || !bundle.IsLocal(was) || !bundle.IsLocal(now) {
+		return was == now
+	}
+	oldTarget, existed := p.Old.FollowLink(r.Old.Path, oldPath, isField)
+	newTarget, exists := p.New.FollowLink(r.New.Path, newPath, isField)
+	isSameFile := strings.EqualFold(oldTarget, newTarget) || p.MovedTo(oldTarget) == newTarget
+	isSameFile = isSameFile || p.IsRename(oldTarget, newTarget)
+	isRepair := !existed && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget))
+	return exists && (isSameFile && oldFragment == newFragment || isRepair)
+}
+
+// sameProse reports whether the bodies differ only in formatting, in repaired links and in renamed paths.
+func (r *revision) sameProse(p *lint.ChangePass) bool {
+	if r.before.Body() == r.after.Body() {
+		return true
+	}
+	if r.addedCommentProse() != nil {
+		return false
+	}
+	return r.sameButForRenames(p, r.withRepairedLinks(p).Wording(), r.after.Wording())
+}
+
+// addedCommentProse returns the words that the body gained inside suppression comments. Agents read those too.
+func (r *revision) addedCommentProse() (added []string) {
+	had := setOf(r.before.CommentProse())
+	for _, prose := range r.after.CommentProse() {
+		if !had[prose] {
+			added = append(added, prose)
+		}
+	}
+	return added
+}
+
+// withRepairedLinks returns the old document with those links of the new one that are repairs.
+func (r *revision) withRepairedLinks(p *lint.ChangePass) *document.Document {
+	was, now := r.before.Markdown().Links, r.after.Markdown().Links
+	if len(was) != len(now) {
+		return r.before
+	}
+	var repairs []source.Edit
+	for i := range was {
+		overlaps := i > 0 && was[i].Span.Start < was[i-1].Span.End
+		if !overlaps && was[i].Text != now[i].Text && r.sameTarget(p, was[i].Text, now[i].Text, false) {
+			repairs = append(repairs, source.Edit{Span: was[i].Span, Text: now[i].Span.Of(r.after.Text)})
+		}
+	}
+	return document.Parse(source.Apply(r.before.Text, repairs))
+}
+
+// pathWord matches a word that may be a path. It leaves out a full stop, a line number or a fragment after it.
+var pathWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_./@+-]*[\pL\pN_]`) })
+
+// sameButForRenames reports whether two texts differ only in paths that the change renames.
+func (r *revision) sameButForRenames(p *lint.ChangePass, was, now string) bool {
+	if was == now || r.isRenamed(p, was, now) {
+		return true
+	}
+	if !slices.Equal(pathWord().Split(was, -1), pathWord().Split(now, -1)) {
+		return false
+	}
+	oldWords, newWords := pathWord().FindAllString(was, -1), pathWord().FindAllString(now, -1)
+	return slices.EqualFunc(oldWords, newWords, func(a, b string) bool { return a == b || r.isRenamed(p, a, b) })
+}
+
+// isRenamed reports whether the change renames a path, which may be from the repository, the bundle or the record.
+func (r *revision) isRenamed(p *lint.ChangePass, was, now string) bool {
+	// Renaming a file called "fail" to "pass" is no reason to change that word.
+	looksLikePaths := strings.ContainsAny(was, "./") && strings.ContainsAny(now, "./")
+	if !looksLikePaths && source.Base(was) != source.Base(now) {
+		return false
+	}
+	isRenamedFrom := func(oldFolder, newFolder string) bool {
+		return p.IsRename(source.Join(oldFolder, "./"+was), source.Join(newFolder, "./"+now))
+	}
+	return isRenamedFrom("", "") ||
+		isRenamedFrom(p.Old.Root, p.New.Root) ||
+		isRenamedFrom(source.Parent(r.Old.Path), source.Parent(r.New.Path))
+}
