@@ -133,7 +133,7 @@ func (r *jsonReader) items(haveKeys bool, depth int) (items []Value) {
 		r.valuesLeft--
 		if r.valuesLeft < 0 && r.problem == nil {
 			const message = "the JSON has more than 500,000 values"
-			r.problem = &Problem{Kind: OverLimit, Span: item.Span, Message: message, Help: "shorten it, or exclude it"}
+			r.problem = &Problem{Kind: OverLimit, Span: item.Span, Message: message, Help: "shorten it"}
 		}
 	}
 	if r.problem != nil {

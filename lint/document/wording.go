@@ -32,15 +32,8 @@ func (d *Document) Wording() string {
 		return singleSpaced(body)
 	}
 	_ = ast.Walk(root, writer.visit) // visit returns no error
-
-	// A definition that no link uses is not shown, but an agent reads it.
-	var definitions []string
-	for _, r := range context.References() {
-		label := strings.ToLower(string(r.Label()))
-		definitions = append(definitions, fmt.Sprintf(" [%s] %s %s", label, unescape(r.Destination()), r.Title()))
-	}
-	slices.Sort(definitions)
-	return singleSpaced(writer.String() + strings.Join(definitions, ""))
+	slices.Sort(writer.definitions)
+	return singleSpaced(writer.String() + strings.Join(writer.definitions, ""))
 }
 
 func singleSpaced(words string) string { return strings.Join(strings.Fields(words), " ") }
@@ -51,6 +44,8 @@ var codeSpacing = strings.NewReplacer(" ", "\x01", "\t", "\x02")
 type wordingWriter struct {
 	strings.Builder
 	body []byte
+	// definitions are those of links, which a formatter may reorder. An agent reads even one that no link uses.
+	definitions []string
 }
 
 func (w *wordingWriter) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -106,6 +101,10 @@ func (w *wordingWriter) writeText(node ast.Node) {
 		if node.SoftLineBreak() || node.HardLineBreak() {
 			w.WriteByte(' ')
 		}
+	case *ast.LinkReferenceDefinition:
+		label := strings.ToLower(string(node.Label))
+		definition := fmt.Sprintf(" [%s] %s %s", label, unescape(node.Destination), unescape(node.Title))
+		w.definitions = append(w.definitions, definition)
 	case *ast.AutoLink:
 		w.Write(node.Label(w.body))
 	case *ast.RawHTML:
