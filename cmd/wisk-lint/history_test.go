@@ -21,7 +21,7 @@ func TestHistoryEdits(t *testing.T) {
 		{"the bundle moves, with an edit", "history/rewritten", func(d dir) { d.Move("knowledge", ".wikiskill/knowledge") }, func(d dir) {
 			d.Set(".wikiskill/"+firstCheck, "result: other").Move(".wikiskill", ".wisk")
 		}},
-		{"the bundle goes", strings.TrimSpace(strings.Repeat("history/deleted ", 12)), nil, func(d dir) { d.Remove("knowledge") }},
+		{"the bundle goes", "history/deleted history/deleted", nil, func(d dir) { d.Remove("knowledge") }},
 		{"sorted keys, other quotes, CRLF", "", nil, func(d dir) {
 			lines := strings.Split(d.Read(firstCheck), "\n")
 			slices.Sort(lines[1:9])
@@ -41,9 +41,9 @@ func TestHistoryEdits(t *testing.T) {
 		{"a new type", "history/rewritten run/requirement", nil, func(d dir) { d.Set(secondCheck, "type: Note") }},
 		{"a body", "history/rewritten", nil, func(d dir) { d.SetBody(firstCheck, "It passed.") }},
 		{"a suppression comment", "history/gate-loosened", func(d dir) { d.Set(firstCheck, "evidence: log") }, func(d dir) {
-			d.Replace(firstCheck, "# RunCheck", "<!-- wisk-lint: ignore ref/shorthand -- sealed -->\n# RunCheck")
+			d.Replace(firstCheck, "# RunCheck", "<!-- wisk-lint: ignore ref/shorthand -->\n# RunCheck")
 		}},
-		{"a repair of a status", "history/repaired", func(d dir) { d.Set(firstCheck, "status: green") }, func(d dir) { d.Set(firstCheck, "status: pass") }},
+		{"a repair of a status", "history/repaired", func(d dir) { d.Set(firstCheck, "status: green") }, func(d dir) { d.Set(firstCheck, "status: inconclusive") }},
 		{"a repair with another edit", "history/rewritten history/rewritten", func(d dir) { d.Set(firstCheck, "status: green") }, func(d dir) { d.Set(firstCheck, "status: pass", "result: other") }},
 		{"a repair of a result state", "history/rewritten", func(d dir) { d.Set(firstOutcome, "result_state: done") }, func(d dir) { d.Set(firstOutcome, "result_state: success") }},
 		{"a sealed record is broken", "okf/frontmatter", nil, func(d dir) { d.Set(firstCheck, `result: "open`) }},
@@ -65,7 +65,7 @@ func TestHistoryEdits(t *testing.T) {
 			d.Write("knowledge/a.md", d.Read(secondRun)).Set("knowledge/a.md", "status: in_progress").Write("knowledge/n.md", d.Read(secondCheck)).Set("knowledge/n.md", "id: late")
 		}},
 		{"a record becomes a log", "history/deleted okf/log ref/unresolved", nil, func(d dir) { d.Move(firstEvidence, "knowledge/runs/log.md") }},
-		{"an unpinned run with a near miss of a pin", "history/unpinned schema/misspelled-field", nil, func(d dir) {
+		{"an unpinned run with a near miss of a pin", "history/unpinned schema/misspelled-field", func(d dir) { d.Write(configFile, "rules: {run/left-open: off}") }, func(d dir) {
 			d.Write("knowledge/a.md", d.Read(secondRun)).Set("knowledge/a.md", "id: a", "status: scaffold", "-run_spec_version", "-run_spec_digest", "-run_spec_snapshot", "run_spec_versions: 1")
 		}},
 		{"a move into a folder with other settings", "history/rewritten", func(d dir) { d.Write(configFile, "overrides: [{paths: [old], rules: {history/*: off}, reason: x}]") }, func(d dir) {
@@ -239,7 +239,7 @@ func TestTwoBranchesRaceToArchiveOneHandoff(t *testing.T) {
 	d.Git("checkout", "HEAD", "--", handoff)
 	d.Expect(1, "--staged", "history/rewritten", `from "winner" to "loser"`)
 	d.Commit()
-	d.Want("history/rewritten", "--base", "origin/main")
+	d.Want("history/rewritten run/left-open", "--base", "origin/main")
 }
 
 func TestAllow(t *testing.T) {
