@@ -41,7 +41,8 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place: lint.At(goal, bundle.FieldStatus), Value: goal.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("goal %s is still %s, but its run is closed", quote(goal.Name()), goal.Status()),
-				Help:    "hand it on: edit its status to carried_forward, then run " + handoffCommand(p.Bundle, run, goal.ID),
+				Help: "hand it on: edit its status to carried_forward, then run " +
+					handoffCommand(p.Bundle, run, goal.ID),
 			})
 		}
 	}),

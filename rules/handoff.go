@@ -50,7 +50,8 @@ var _ = register(lint.Rule{
 					Place: lint.AtFact(handoff, fact), Value: fact.Text,
 					Message: fmt.Sprintf("goal %s belongs to run %s, which did not create this Handoff",
 						quote(goal.Name()), quote(owner.Name())),
-					Help:    "take it off the list; to carry it further, list a goal of the creating run that takes it over",
+					Help: "take it off the list; to carry it further, " +
+						"list a goal of the creating run that takes it over",
 					Related: []lint.Related{{Place: lint.At(goal, bundle.FieldRun), Message: "the goal's run"}},
 				})
 			}

@@ -193,7 +193,8 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place: lint.At(proposal, bundle.FieldStatus),
 					Value: status,
-					Help:  "make the status agree with the evaluation, or evaluate the proposal again and record the result",
+					Help: "make the status agree with the evaluation, " +
+						"or evaluate the proposal again and record the result",
 					Message: fmt.Sprintf("the proposal is %s, but its latest evaluation says %s",
 						status, evaluation.Text(fieldDecision)),
 					Related: []lint.Related{

@@ -34,7 +34,8 @@ var _ = register(lint.Rule{
 			if breach.Value == p.Front {
 				span = p.TypeLine()
 			}
-			finding := lint.Finding{Place: p.At(name, span), Help: "correct the record, so that it meets " + breach.DeclaredIn}
+			help := "correct the record, so that it meets " + breach.DeclaredIn
+			finding := lint.Finding{Place: p.At(name, span), Help: help}
 			switch {
 			case breach.Missing != "":
 				finding.Message = fmt.Sprintf("%s has no %s", lint.Shorten(p.Type), name)

@@ -73,7 +73,7 @@ func TestFixNeverClaimsSuccess(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ path, field string }{
 		{firstCheck, "status: passed"}, {firstCheck, "status: PASS"}, {firstCheck, "Status: pass"},
-		{firstGoal, "status: Achieved"}, {firstGoal, "status: acheived"}, {firstGoal, "staus: achieved"},
+		{firstGoal, "status: Achieved"}, {firstGoal, "status: achieve"}, {firstGoal, "staus: achieved"},
 	} {
 		d := linttest.Example(t).Set(c.path, "-status", c.field)
 		d.Expect(1, "--fix")
@@ -85,6 +85,7 @@ func TestFixNeverClaimsSuccess(t *testing.T) {
 
 func TestAnIDInACommandStaysOneWord(t *testing.T) {
 	t.Parallel()
-	d := linttest.Example(t).Set(secondRun, `id: "runs/it's $(a)"`, "status: in_progress", "started_at: 2025-01-01T00:00:00Z")
+	d := linttest.Example(t).Set(secondRun, `id: "runs/it's $(a)"`)
+	d.Set(secondRun, "status: in_progress", "started_at: 2025-01-01T00:00:00Z")
 	d.Expect(1, "--format json", `wisk check 'runs/it'\\''s $(a)' --path ./knowledge`)
 }
