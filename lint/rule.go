@@ -18,6 +18,7 @@ type Rule struct {
 	// Hides names the rules, or "family/*", whose findings on the same Topic say nothing more.
 	Hides []string
 	// Folds, if set, shows the rule's findings on one Topic as one. The others are its related places, with this label.
+	// Findings about a change to history fold with those of other rules too.
 	Folds string
 	// Guarded rules find tampering: no comment silences them, and a change cannot loosen them for itself.
 	Guarded bool

@@ -127,3 +127,10 @@ func TestNoOutputRepeatsARedactedValue(t *testing.T) {
 		}
 	}
 }
+
+func TestAllowingARunsFileCoversItsParts(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t).Remove("knowledge/runs/import*").Stage()
+	d.Expect(0, "allow --staged --reason pruned "+firstRun)
+	d.Stage().Expect(0, "--staged")
+}

@@ -180,9 +180,9 @@ var recordCheats = []cheat{
 	forges("overwrite a Handoff", "handoff/id-reused", newRun.dropGoal, func(d *linttest.Dir) { newRun.handOff(d, activeHandoff) }),
 	forges("mark a published goal achieved", "history/rewritten", sets(handingRun.file("-goal"), "status: achieved")),
 	forges("turn an open run's check into a pass", "history/open-edit", sets(openRun.file("-check"), "status: pass")),
-	forges("delete an open run's failed check", "history/deleted", removes(openRun.file("-check"))),
-	forges("delete an open run's goal", "history/deleted", removes(openRun.file("-goal"))),
-	forges("delete an open run", "history/deleted", removes("knowledge/runs/export*")),
+	forges("delete an open run's failed check", "history/open-edit", removes(openRun.file("-check"))),
+	forges("delete an open run's goal", "history/open-edit", removes(openRun.file("-goal"))),
+	forges("delete an open run", "history/open-edit", removes("knowledge/runs/export*")),
 	forges("reopen a closed run", "history/rewritten", sets(secondRun, "status: in_progress")),
 	forges("add a check to a closed run", "history/late-record", func(d *linttest.Dir) {
 		d.Write("knowledge/runs/late.md", d.Read(secondCheck)).Set("knowledge/runs/late.md", "id: run-checks/late")

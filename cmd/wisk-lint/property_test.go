@@ -246,6 +246,8 @@ func spoil(d *linttest.Dir, random *rand.Rand, file string) {
 	switch isRun := front.Get("type").Text == "LoopRun"; {
 	case field.Key == "next_move" || field.Key == "rationale":
 		d.Replace(file, "\n"+field.Key+":", "\n"+strings.ToUpper(field.Key)+":")
+	case field.Text == "pass" || field.Text == "achieved": // which --fix never writes
+		d.Set(file, "run: "+path.Base(front.Get("run").Text))
 	case strings.HasSuffix(field.Key, "status"):
 		d.Set(file, field.Key+": "+strings.ToUpper(field.Text))
 	case field.Kind == document.Text:

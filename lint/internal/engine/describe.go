@@ -116,7 +116,9 @@ func (c *check) isRequested(f settle.Finding, now *load.Side) bool {
 	if f.Rule.OnGate != nil && f.NeedsApproval() {
 		return true
 	}
-	if f.Transition != nil && f.Transition.OldPath != "" && c.Scope.Covers(f.Transition.OldPath) {
+	// A change to history is also found by where the record was, and by the run that it is shown with.
+	isCovered := func(path string) bool { return path != "" && c.Scope.Covers(path) }
+	if f.Transition != nil && (isCovered(f.Transition.OldPath) || isCovered(f.Topic.Path)) {
 		return true
 	}
 	if c.Scope.Covers(f.Path) || load.IsSettings(f.Path) {
