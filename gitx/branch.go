@@ -15,13 +15,11 @@ func (r *Repository) States(branch source.Branch) (source.States, error) {
 	if base == "" || head == "" {
 		return source.States{}, nil
 	}
-	if branch.MayFetch {
-		if err := r.fetchBranch(base, head); err != nil {
-			return source.States{}, fmt.Errorf("a pin has to be compared with the commit where the branch forked: %w; "+
-				"leave `persist-credentials` on in actions/checkout, or give it `fetch-depth: 0`", err)
-		}
+	walk, err := r.walkBranch(base, head, branch.MayFetch)
+	if err != nil && branch.MayFetch {
+		err = fmt.Errorf("a pin has to be compared with the commit where the branch forked: %w; "+
+			"leave `persist-credentials` on in actions/checkout, or give it `fetch-depth: 0`", err)
 	}
-	walk, err := r.walkBack(base, []ID{head})
 	if err != nil {
 		return source.States{}, err
 	}
@@ -33,12 +31,55 @@ func (r *Repository) States(branch source.Branch) (source.States, error) {
 	return states, cmp.Or(err, forksErr)
 }
 
-func (r *Repository) fetchBranch(base, head ID) error {
-	if _, err := r.Fetch(head.String()); err != nil {
-		return err
+// walkBranch marks the commits of a branch. If it may fetch, it deepens a shallow clone until that has them all. One
+// merge base is not enough: a branch that has merged its base forked from it earlier.
+func (r *Repository) walkBranch(base, head ID, mayFetch bool) (*ancestorWalk, error) {
+	if !mayFetch {
+		return r.walkToForks(base, head)
 	}
-	_, err := r.FetchMergeBase(base, head)
-	return err
+	if _, err := r.Fetch(head.String()); err != nil {
+		return nil, err
+	}
+	for _, step := range deepeningSteps {
+		walk, err := r.walkToForks(base, head)
+		if err != nil || !walk.isCutShort(head) {
+			return walk, err
+		}
+		if err := r.fetch([]string{step}, base, head); err != nil {
+			return nil, err
+		}
+	}
+	return r.walkToForks(base, head)
+}
+
+// walkToForks goes on where a search for the merge base stops. Among commits of the same second, that may leave one
+// of the base's looking like the branch's own.
+func (r *Repository) walkToForks(base, head ID) (*ancestorWalk, error) {
+	walk, err := r.walkBack(base, []ID{head})
+	if err != nil {
+		return nil, err
+	}
+	own, _ := walk.branchCommits(head)
+	mayBeReached := func(id ID) bool {
+		c, _ := r.commit(id) // the walk has read it
+		return c.time <= walk.queue[len(walk.queue)-1].time
+	}
+	for len(walk.queue) > 0 && slices.ContainsFunc(own, mayBeReached) {
+		if err := walk.visitNewest(); err != nil {
+			return nil, err
+		}
+	}
+	return walk, nil
+}
+
+// isCutShort reports whether a line of the branch's commits ends in a shallow clone before it meets the base.
+func (w *ancestorWalk) isCutShort(head ID) bool {
+	shallow := w.repository.shallow()
+	own, _ := w.branchCommits(head)
+	return len(shallow) > 0 && slices.ContainsFunc(own, func(id ID) bool {
+		parents, _ := w.repository.Parents(id) // the walk has read it
+		return shallow[id] || len(parents) == 0
+	})
 }
 
 // branchCommits returns the commits that only the others reach, and those of the one that they start from or merge.

@@ -65,10 +65,13 @@ func (r *Repository) FetchBranch(name string) (ID, error) {
 	return "", cmp.Or(err, fmt.Errorf("origin has no branch %q", name))
 }
 
+// deepeningSteps are the flags of the fetches that bring ever more of a shallow clone's history.
+var deepeningSteps = []string{"--deepen=64", "--deepen=1024", "--unshallow"}
+
 // FetchMergeBase is MergeBase for two commits that origin has. It deepens a shallow clone until they meet.
 func (r *Repository) FetchMergeBase(one, other ID) (ID, error) {
 	fork, err := r.MergeBase(one, other)
-	for _, step := range []string{"--deepen=64", "--deepen=1024", "--unshallow"} {
+	for _, step := range deepeningSteps {
 		if !errors.Is(err, ErrNoMergeBase) || len(r.shallow()) == 0 {
 			break
 		}

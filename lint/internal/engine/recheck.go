@@ -12,14 +12,35 @@ import (
 // recheck drops the findings that the earlier commits of the branch explain. It reads those commits, and may have to
 // fetch them, only if some finding depends on them.
 func (c *check) recheck(s *sides, findings []lint.Finding) ([]lint.Finding, error) {
-	isDoubtful := func(f lint.Finding) bool { return f.Recheck != nil }
 	if !slices.ContainsFunc(findings, isDoubtful) {
 		return findings, nil
 	}
-	if c.Sides.Occasion == source.Merged {
-		// A squash leaves no trace of its branch, whose own check has settled these.
-		return slices.DeleteFunc(findings, isDoubtful), nil
+	// The published side is at hand, and often explains a finding already.
+	published, err := c.sideOf(s, c.Sides.Published)
+	if err != nil {
+		return nil, err
 	}
+	findings, err = analyse.Recheck(findings, s.strict(), []*load.Side{published}, nil)
+	if err != nil || !slices.ContainsFunc(findings, isDoubtful) {
+		return findings, err
+	}
+	findings, err = c.recheckOnBranch(s, findings)
+	if c.Sides.Occasion != source.Merged {
+		return findings, err
+	}
+	// A squash or a rebase leaves no trace of where its branch forked. The branch's own check has settled these.
+	for i, f := range findings {
+		if isDoubtful(f) {
+			findings[i].AtMost = lint.Warning
+			findings[i].Message += " (no fault if a squashed or rebased branch forked before that was asked)"
+		}
+	}
+	return findings, err
+}
+
+func isDoubtful(f lint.Finding) bool { return f.Recheck != nil }
+
+func (c *check) recheckOnBranch(s *sides, findings []lint.Finding) ([]lint.Finding, error) {
 	states, err := c.Sides.Git.States(c.Sides.Branch)
 	if err != nil {
 		return nil, err
