@@ -35,6 +35,7 @@ type Schema struct {
 	Traits    Traits     `json:"x-wisk"`
 	Reference *Reference `json:"x-wisk-ref"`
 	Keep      Keep       `json:"x-wisk-keep"`
+	Limit     Limit      `json:"x-wisk-limit"`
 	// RemovedIn is the release whose migration drops the field.
 	RemovedIn string `json:"x-wisk-removed"`
 }
@@ -99,6 +100,19 @@ const (
 	KeepWhole Keep = ""
 	KeepNone  Keep = "none"
 	KeepLead  Keep = "lead"
+)
+
+// Limit says how a field of a policy restricts a session, and so which of two values asks for less.
+type Limit string
+
+// The values of Limit.
+const (
+	// LimitRank is an enum whose values go from the loosest to the strictest.
+	LimitRank Limit = "rank"
+	// LimitNames is a list of all that is allowed. Without it, anything is.
+	LimitNames Limit = "names"
+	// LimitPaths is LimitNames for paths, each of which also allows what lies below it.
+	LimitPaths Limit = "paths"
 )
 
 // Match is the set of spellings that a reference may use.
@@ -169,6 +183,7 @@ func loadType(file string) *Schema {
 		if field.Ref != "" {
 			folded := *common().Defs[strings.TrimPrefix(field.Ref, commonFile+"#/$defs/")]
 			folded.Reference, folded.RemovedIn, folded.MinItems = field.Reference, field.RemovedIn, field.MinItems
+			folded.Limit = field.Limit
 			*field = folded
 		}
 	}

@@ -24,6 +24,7 @@ func TestTypesUseOnlyKnownKeywords(t *testing.T) {
 		}
 		for key, field := range schema.Properties {
 			kept := Schema{Ref: field.Ref, Reference: field.Reference, RemovedIn: field.RemovedIn, MinItems: field.MinItems}
+			kept.Limit = field.Limit
 			if field.Ref != "" && !reflect.DeepEqual(*field, kept) {
 				t.Errorf("%s: %s has a keyword beside its $ref that loadType drops", entry.Name(), key)
 			}

@@ -35,7 +35,7 @@ var _ = register(lint.Rule{
 		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}
 		for _, key := range append([]string{bundle.FieldRunSpec.Name()}, bundle.Names(pin)...) {
 			if slices.Contains(r.keys, key) {
-				const help = "restore the pin, and start a new run for another contract"
+				const help = "put back the published pin; for another contract, start another run with `wisk start \"TASK\"`"
 				finding := r.finding(key, "a published run", help)
 				for _, field := range pin {
 					finding.Value += r.New.Text(field)
@@ -63,7 +63,7 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place:      lint.AtRecord(r),
 					Message:    "the new run " + quote(r.ID) + " has no pin",
-					Help:       "start runs with `wisk start`",
+					Help:       "never write a pin by hand; " + startAgain(r),
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 				})
 			}
@@ -89,7 +89,7 @@ var _ = register(lint.Rule{
 			}
 			key = inContract[0]
 		}
-		finding := r.finding(key, quote(r.New.ID), "give it a version above "+quote(was))
+		finding := r.finding(key, quote(r.New.ID), "raise its version above "+quote(was)+", or undo the edit")
 		if order == 0 {
 			finding.Place = lint.At(r.New, bundle.FieldVersion)
 			finding.Message += ", but its version is still " + quote(now)
@@ -131,7 +131,7 @@ var _ = register(lint.Rule{
 	OnChange: onRevisions(isOfType(bundle.AgentSkill), func(p *lint.ChangePass, r *revision) {
 		version := r.New.Text(bundle.FieldVersion)
 		if slices.Contains(r.keys, body) && version == r.Old.Text(bundle.FieldVersion) {
-			finding := r.finding(body, quote(r.New.ID), "raise the version")
+			finding := r.finding(body, quote(r.New.ID), "raise its version above "+quote(version)+", or undo the edit")
 			finding.Related = []lint.Related{{Place: finding.Place, Message: "the procedure changed here"}}
 			finding.Place = lint.At(r.New, bundle.FieldVersion)
 			finding.Message += ", but its version is still " + quote(version)
@@ -158,7 +158,7 @@ var _ = register(lint.Rule{
 					Place: lint.At(skill, bundle.FieldStatus),
 					Message: "the skill " +
 						quote(skill.ID) + " became active, with no accepted proposal and no run that used it",
-					Help:       "keep it experimental until a run has used it",
+					Help:       "set its status to experimental until a run has used it",
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(skill.Path))},
 				})
 			}
@@ -197,7 +197,8 @@ var _ = register(lint.Rule{
 		written, _ := schema.ParseOKFTime(generated.String())
 		for _, event := range verified.Each() {
 			if by := event.Get("by"); isCurrentHumanReview(&event, written) {
-				finding := r.finding(body, "the document", "set generated.at to now, or have it verified again")
+				const help = "set generated.at to the time of this edit, and leave `verified` for a person to renew"
+				finding := r.finding(body, "the document", help)
 				finding.Related = []lint.Related{{Place: finding.Place, Message: "the text changed here"}}
 				finding.Span = &by.Span
 				finding.Message = fmt.Sprintf("the text changed, but still counts as verified by %s", quote(by.Text))

@@ -4,14 +4,35 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // restorePin is the help of the pin rules. None has a fix: a recomputed digest would erase the evidence.
-const restorePin = "restore the pin as Wisk wrote it (`git log -p` on this file shows it); do not recompute it"
+func restorePin(run *bundle.Run) string {
+	history := "`git log -p` on this file"
+	if source.IsShellWord(run.Path) {
+		history = "`git log -p -- :/" + run.Path + "`"
+	}
+	return "restore the pin as Wisk wrote it (" + history + " shows it), and never write one by hand; " +
+		"if no commit has it and the run is not published yet, " + startAgain(run.Record)
+}
+
+// startAgain is the help for a run that is not published yet, and cannot be put right.
+func startAgain(run *bundle.Record) string {
+	return "remove the run with its records, and do its work in a run from `" + startCommand(run) + "`"
+}
+
+// startCommand starts another run of the same session type.
+func startCommand(run *bundle.Record) string {
+	command := `wisk start "TASK"`
+	if session := run.Text(bundle.FieldSessionType); source.IsShellWord(session) {
+		command += " --session-type " + session
+	}
+	return command
+}
 
 // pinCheck returns the field at fault and a message; "" if it finds nothing.
 type pinCheck func(run *bundle.Run, pin bundle.Pin) (field bundle.Field, message string)
@@ -28,7 +49,7 @@ func onUnsoundPins(check pinCheck) func(*lint.BundlePass) {
 				Place:   lint.At(run.Record, field),
 				Value:   run.Text(field) + run.Text(bundle.FieldPinSnapshot),
 				Message: message,
-				Help:    restorePin,
+				Help:    restorePin(run),
 			})
 		}
 	})
@@ -140,103 +161,3 @@ func eachPinnedSpec(b *bundle.Bundle, visit func(spec *bundle.Record, pin *bundl
 		}
 	}
 }
-
-var _ = register(lint.Rule{
-	ID: "pin/drift", Severity: lint.Error, Guarded: true,
-	Summary: "The snapshot asks for less than the RunSpec of that id and version, or its version is above the " +
-		"tracked RunSpec's.",
-	Reason: "Either the pin was forged along with its digest, which `wisk check` cannot see, or the RunSpec was " +
-		"tightened without a new version. " +
-		"What a tracked parent contributes is compared only for runs that a change adds, since the parent may have " +
-		"moved on.",
-	OnWisk: func(p *lint.BundlePass) {
-		eachPinnedSpec(p.Bundle, func(spec *bundle.Record, pin *bundle.PinnedSpec, runs []*bundle.Run) {
-			always := drift(p.Bundle, spec, pin, false)
-			ifAdded := sync.OnceValue(func() lint.Phrase { return drift(p.Bundle, spec, pin, true) })
-			parent := p.Parent(spec)
-			for _, run := range runs {
-				difference := always
-				if always.Code == "" && (parent != nil || pin.Version == "") && p.IsAdded(run.Record) {
-					difference = ifAdded()
-				}
-				if difference.Code == "" {
-					continue
-				}
-				finding := lint.Finding{
-					Place: lint.At(run.Record, bundle.FieldPinSnapshot),
-					Value: pin.Digest + difference.Code,
-					Topic: specTopic(spec),
-					Message: fmt.Sprintf("the pin of %s %s %s",
-						quote(spec.ID), lint.Shorten(pin.Version), difference.Text),
-					Help: restorePin,
-				}
-				if spec.Origin == bundle.Tracked {
-					finding.Help = "if the RunSpec was tightened, raise its version; otherwise " + restorePin
-					finding.Related = []lint.Related{
-						{Place: lint.At(spec, bundle.FieldVersion), Message: "the RunSpec"},
-					}
-				}
-				p.Report(finding)
-			}
-		})
-	},
-})
-
-// drift says how a pin is weaker than its RunSpec. It says nothing if some known release of that version agrees.
-func drift(b *bundle.Bundle, spec *bundle.Record, pin *bundle.PinnedSpec, withTrackedParents bool) lint.Phrase {
-	var difference lint.Phrase
-	for _, release := range b.Releases(spec) {
-		isTracked := release.Origin == bundle.Tracked
-		for _, contract := range b.Effective(release, withTrackedParents) {
-			hasVersion := contract.Version != "" && (release.Has(bundle.FieldVersion) || withTrackedParents)
-			order := bundle.CompareVersions(pin.Version, contract.Version)
-			switch {
-			case contract.Version == pin.Version && (pin.Version != "" || withTrackedParents):
-				difference = shortfall(&pin.Contract, &contract)
-				if difference.Code == "" {
-					return difference
-				}
-			case isTracked && hasVersion && order > 0:
-				difference.Text = "is of a later version than the tracked RunSpec, " + quote(contract.Version)
-				difference.Code = "is of a later version than the tracked RunSpec, " + lint.QuoteCode(contract.Version)
-			case pin.Version == "" && contract.Version != "" && withTrackedParents:
-				difference.Text = "has no version, though the RunSpec has"
-				difference.Code = "has no version, though the RunSpec has"
-			case isTracked && order == 0 && pin.Version != "":
-				difference = shortfall(&pin.Contract, &contract) // "1.0" for "1.0.0" is no way around
-			}
-		}
-	}
-	return difference
-}
-
-func shortfall(pinned, current *bundle.Contract) lint.Phrase {
-	var texts, codes []string
-	for _, required := range current.Required {
-		if !slices.Contains(pinned.Required, required) {
-			texts = append(texts, "lacks the required "+describeRequirement(required))
-			codes = append(codes, "lacks the required "+required.Type+" of kind "+lint.QuoteCode(required.Kind))
-		}
-	}
-	if len(current.Allowed) > 0 && len(pinned.Allowed) == 0 {
-		texts = append(texts, "allows any result state")
-		codes = append(codes, "allows any result state")
-	}
-	for _, state := range pinned.Allowed {
-		if !current.Allows(state) {
-			texts = append(texts, "also allows the result state "+quote(state))
-			codes = append(codes, "also allows the result state "+lint.QuoteCode(state))
-		}
-	}
-	const mostShown = 6
-	if len(texts) > mostShown {
-		texts = append(texts[:mostShown], "more")
-	}
-	const mostInCode = 6 // frozen, like the codes
-	if len(codes) > mostInCode {
-		codes = append(codes[:mostInCode], "more")
-	}
-	return lint.Phrase{Text: strings.Join(texts, " and "), Code: strings.Join(codes, " and ")}
-}
-
-func describeRequirement(r bundle.Requirement) string { return r.Type + " of kind " + quote(r.Kind) }

@@ -60,7 +60,7 @@ func compareCatalogue(d *linttest.Dir, release string) {
 				installed = append(installed, item.Text)
 			}
 			isContract := r.Type == "RunSpec" && (strings.HasPrefix(key, "required_") || slices.Contains([]string{"version", "allowed_result_states", "parent_spec"}, key))
-			if (isContract || key == "extends" || r.Fields[key] != nil) && !slices.Equal(installed, r.Fields[key]) {
+			if (isContract || key == "extends" || key == "run_spec" || r.Fields[key] != nil) && !slices.Equal(installed, r.Fields[key]) {
 				d.Errorf("%s has %s %q, but the catalogue has %q", path, key, installed, r.Fields[key])
 			}
 		}

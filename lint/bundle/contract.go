@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/wisk-lint/wisk-lint/assets"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // Requirement is a kind of component that a run must have.
@@ -74,7 +77,7 @@ var effectiveContracts = DeriveByKey(func(b *Bundle, key effectiveKey) []Contrac
 	climb = func(chain []*Record) {
 		parent := b.Parent(chain[len(chain)-1])
 		if parent == nil || parent.Unreadable || seen[parent.ID] || parent.Origin == Tracked && !key.withTracked {
-			contracts = append(contracts, inherit(chain))
+			contracts = append(contracts, b.inherit(chain))
 			return
 		}
 		seen[parent.ID] = true
@@ -88,14 +91,14 @@ var effectiveContracts = DeriveByKey(func(b *Bundle, key effectiveKey) []Contrac
 })
 
 // inherit merges a chain from child to root: required kinds add up, and any other field is the nearest one's.
-func inherit(chain []*Record) Contract {
+func (b *Bundle) inherit(chain []*Record) Contract {
 	contract := Contract{ID: chain[0].ID}
 	for _, spec := range chain {
 		contract.Version = cmp.Or(contract.Version, spec.Text(FieldVersion))
 	}
 	contract.fill(func(field Field) (texts []string) {
 		for _, spec := range slices.Backward(chain) {
-			if field == FieldAllowedStates && spec.Has(field) {
+			if field == FieldAllowedStates && len(texts) > 0 && b.sets(spec, field) {
 				texts = nil
 			}
 			// Several kinds in one string are anybody's guess.
@@ -106,6 +109,35 @@ func inherit(chain []*Record) Contract {
 		return texts
 	})
 	return contract
+}
+
+// sets reports whether a record has a field at all. A blank one is no fact, yet it clears what a parent gives.
+func (b *Bundle) sets(r *Record, field Field) bool {
+	return r.Has(field) || r.Origin == Tracked && b.Document(r.Path).Front.Get(field.name) != nil
+}
+
+// Lineage returns a record and then its ancestors, as far as they can be read.
+func (b *Bundle) Lineage(r *Record) []*Record {
+	var lineage []*Record
+	for r != nil && !r.Unreadable && !slices.Contains(lineage, r) {
+		lineage = append(lineage, r)
+		r = b.Parent(r)
+	}
+	return lineage
+}
+
+// IsRelease reports whether a tracked RunSpec is a known Wisk's own, in the place where `wisk init` puts it.
+func (b *Bundle) IsRelease(spec *Record) bool {
+	own := OwnContract(spec)
+	return slices.ContainsFunc(assets.Catalogue().Records, func(managed assets.ManagedRecord) bool {
+		if managed.ID != spec.ID || source.Join(b.Root, managed.Path) != spec.Path {
+			return false
+		}
+		release := synthesize(b.Context, Catalogued, spec.Path, managed.Type, managed.ID, managed.Fields)
+		released := OwnContract(release)
+		hasSameParent := spec.Text(FieldParentSpec) == release.Text(FieldParentSpec)
+		return own.Version == released.Version && hasSameParent && own.Shortfall(released) == nil
+	})
 }
 
 // Contract returns what a run is held to: its pin, or else the release of its RunSpec that it comes closest to.

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+)
+
+var _ = register(lint.Rule{
+	ID: "history/contract-weakened", Severity: lint.Error, Guarded: true, Hides: []string{"pin/override"},
+	Summary: "A change makes a RunSpec, a session type or an AccessPolicy ask for less, whatever its version: by an " +
+		"edit, through a parent, by deleting it, or by taking the id of a managed record. Or it adds a session type " +
+		"that asks for less than the one it extends, or a run under a new RunSpec that asks for less than the " +
+		"run's session type.",
+	Reason: "An agent that may lower its own bar can pass any check, so this needs a maintainer's approval. " +
+		"To ask for less is to drop a required kind, to allow another result state, repository, path or connector, " +
+		"or to lower a policy's `mode`. Prose, such as `instructions`, is not compared.",
+	OnChange: reportWeakenedTerms,
+	OnWisk:   reportWeakNewSpecs,
+})
+
+// typesWithTerms are the types whose records ask something of a session.
+var typesWithTerms = []string{bundle.RunSpec, bundle.SessionType, bundle.AccessPolicy}
+
+func reportWeakenedTerms(p *lint.ChangePass) {
+	hasTerms := func(r *bundle.Record) bool {
+		return r != nil && r.Definition != nil && slices.Contains(typesWithTerms, r.Type)
+	}
+	if !slices.ContainsFunc(p.Pairs, func(pair bundle.Pair) bool { return hasTerms(pair.Old) || hasTerms(pair.New) }) {
+		return
+	}
+	c := newTermsChange(p.Change)
+	for _, recordType := range typesWithTerms {
+		for _, was := range c.recordsAtStake(recordType) {
+			reportWeakened(p, c, was)
+		}
+	}
+	for _, session := range c.added(bundle.SessionType) {
+		reportWeakChild(p, c, session)
+	}
+}
+
+func weakening(place lint.Place, lapses []bundle.Lapse, message, help string) lint.Finding {
+	var values []string
+	for _, lapse := range lapses {
+		values = append(values, describeLapse(lapse).Code)
+	}
+	return lint.Finding{
+		Place:    place,
+		Value:    lint.Digest(values...),
+		Message:  message,
+		Help:     help,
+		Approval: lint.NeedsApproval,
+	}
+}
+
+// reportWeakened reports what a record of the old side asked, and what stands in its place does not.
+func reportWeakened(p *lint.ChangePass, c *termsChange, was *bundle.Record) {
+	now := c.inPlaceOf(was)
+	lapses := c.ownLapses(was)
+	if len(lapses) == 0 || c.isUpgrade(was, now) {
+		return
+	}
+	name, lost := was.Type+" "+quote(was.ID), describeShortfall(lapses).Text
+	switch {
+	case !isTracked(now):
+		place := lint.AtRecord(was)
+		place.Gone = true
+		p.Report(weakening(place, lapses, "the "+name+" is gone, and what is left "+lost, "restore it"))
+	case !isTracked(was) || was.ID != now.ID:
+		p.Report(weakening(lint.AtKey(now, "id"), lapses,
+			"this record takes the place of the "+name+", and asks for less: it "+lost,
+			"remove this file, or make it ask for all that "+quote(was.ID)+" does"))
+	default:
+		p.Report(weakening(lint.AtKey(now, keyOfLapse(now, lapses[0])), lapses,
+			"the "+name+" asks for less than before: it "+lost, "undo that, and do the work that it asked for"))
+	}
+}
+
+// keyOfLapse returns the field of a record that is most likely to blame for a lapse.
+func keyOfLapse(r *bundle.Record, lapse bundle.Lapse) string {
+	isOfSpec := lapse.Kind == bundle.NotRequired || lapse.Name == bundle.FieldAllowedStates.Name()
+	switch {
+	case r.Type == bundle.SessionType && isOfSpec:
+		return bundle.FieldSessionSpec.Name()
+	case r.Type == bundle.SessionType:
+		return bundle.FieldAccessPolicy.Name()
+	case lapse.Kind == bundle.NotRequired:
+		return bundle.FieldOfType(bundle.RequirableTypes(), lapse.Name).Name()
+	default:
+		return lapse.Name
+	}
+}
+
+// reportWeakChild reports a new session type that asks for less than the one it extends. Wisk schedules only session
+// types that nothing extends, so the child takes over its parent's sessions.
+func reportWeakChild(p *lint.ChangePass, c *termsChange, session *bundle.Record) {
+	parent := c.New.Parent(session)
+	if parent == nil || c.isReplacement(session) {
+		return
+	}
+	lapses := c.shortfall(session, c.New, parent)
+	if lapses == nil {
+		return
+	}
+	message := fmt.Sprintf("the new SessionType %s asks for less than %s, which it extends: it %s",
+		quote(session.ID), quote(parent.ID), describeShortfall(lapses).Text)
+	help := "make it ask for all that " + quote(parent.ID) + " does; a RunSpec can add to another with parent_spec"
+	p.Report(weakening(lint.AtKey(session, keyOfLapse(session, lapses[0])), lapses, message, help))
+}
+
+// reportWeakNewSpecs reports each RunSpec that a change brings, and uses to escape the one of a session type.
+func reportWeakNewSpecs(p *lint.BundlePass) {
+	if len(p.Changes) == 0 {
+		return
+	}
+	isReported := map[lint.Topic]bool{}
+	for _, run := range p.Runs() {
+		if !p.IsAdded(run.Record) || !hasNewSpec(p, run) {
+			continue
+		}
+		o, topic := overrideOf(p.Bundle, run), overrideTopic(p.Bundle, run)
+		if o == nil || isReported[topic] {
+			continue
+		}
+		finding := weakNewSpecFinding(p.Bundle, o)
+		finding.Topic = topic
+		isReported[topic] = finding.Recheck == nil // one that may be withdrawn cannot stand for the others
+		p.Report(finding)
+	}
+}
+
+// hasNewSpec reports whether a run names a RunSpec that an old side lacks. That includes one which no commit keeps.
+func hasNewSpec(p *lint.BundlePass, run *bundle.Run) bool {
+	return slices.ContainsFunc(p.Changes, func(change *bundle.Change) bool {
+		return change.Old.Follow(run.Record, bundle.FieldRunSpec) == nil
+	})
+}
+
+func weakNewSpecFinding(b *bundle.Bundle, o *override) lint.Finding {
+	message := fmt.Sprintf("the run is pinned to the new RunSpec %s, %s",
+		quote(o.run.Text(bundle.FieldRunSpec)), o.describe())
+	finding := weakening(lint.At(o.run.Record, bundle.FieldRunSpec), o.lapses, message, startAgain(o.run.Record))
+	spec := b.Follow(o.run.Record, bundle.FieldRunSpec)
+	if isTracked(spec) {
+		finding.Related = []lint.Related{{Place: lint.AtRecord(spec), Message: "the new RunSpec"}}
+	}
+	// If only the pin falls short, the session type may have been tightened since the run started.
+	isOnlyThePin := bundle.LeastShortfall(b.Contracts(spec, true), b.Contracts(o.named, true)) == nil
+	if isOnlyThePin && o.mayHaveChanged() {
+		finding.Recheck = o.heldOnBranch
+	}
+	return finding
+}
