@@ -35,7 +35,7 @@ var _ = register(lint.Rule{
 		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}
 		for _, key := range append([]string{bundle.FieldRunSpec.Name()}, bundle.Names(pin)...) {
 			if slices.Contains(r.keys, key) {
-				const help = "put back the published pin; for another contract, start another run with `wisk start \"TASK\"`"
+				const help = "restore the published pin; for another contract, start a run with `wisk start \"TASK\"`"
 				finding := r.finding(key, "a published run", help)
 				for _, field := range pin {
 					finding.Value += r.New.Text(field)

@@ -49,7 +49,8 @@ func driftFinding(b *bundle.Bundle, run *bundle.Run, spec *bundle.Record, differ
 	}
 	if spec.Origin == bundle.Tracked {
 		finding.Topic = specTopic(spec)
-		finding.Help = "if the RunSpec was tightened after this run started, raise its version; otherwise " + finding.Help
+		finding.Help = "if the RunSpec was tightened after this run started, raise its version; otherwise " +
+			finding.Help
 		finding.Related = []lint.Related{{Place: lint.At(spec, bundle.FieldVersion), Message: "the RunSpec"}}
 	}
 	return finding

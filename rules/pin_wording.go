@@ -9,7 +9,8 @@ import (
 
 const lacksRequired = "lacks the required "
 
-// describeShortfall says how something asks for less, as in "lacks … and also allows …". It is empty without lapses.
+// describeShortfall says how something asks for less, as in "lacks … and also allows …".
+// It is empty without lapses.
 func describeShortfall(lapses []bundle.Lapse) lint.Phrase {
 	const most = 6 // frozen, like the codes
 	var texts, codes []string

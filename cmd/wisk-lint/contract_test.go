@@ -103,7 +103,8 @@ func TestContractsOnABranch(t *testing.T) {
 			d.require(parentSpecFile, "1.2.0", "tests")
 		}},
 		{"a new RunSpec that was weak for its run", weakened, func(d contractBranch) {
-			d.Write("knowledge/local/mine.md", d.Read(parentSpecFile)).Set("knowledge/local/mine.md", "id: run-specs/mine")
+			d.Write("knowledge/local/mine.md", d.Read(parentSpecFile))
+			d.Set("knowledge/local/mine.md", "id: run-specs/mine")
 			d.require("knowledge/local/mine.md", "1.0.0", "")
 			d.pin("mine", "1.0.0", "")
 			d.require("knowledge/local/mine.md", "1.1.0", "tests")

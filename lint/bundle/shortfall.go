@@ -99,7 +99,9 @@ func widening(name string, limit assets.Limit, allowed, others []string) []Lapse
 	}
 	var lapses []Lapse
 	for _, value := range allowed {
-		covers := func(other string) bool { return other == value || limit == assets.LimitPaths && isWithin(value, other) }
+		covers := func(other string) bool {
+			return other == value || limit == assets.LimitPaths && isWithin(value, other)
+		}
 		if !slices.ContainsFunc(others, covers) {
 			lapses = append(lapses, Lapse{AlsoAllowed, name, value})
 		}
