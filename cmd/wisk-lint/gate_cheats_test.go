@@ -118,7 +118,7 @@ var runnerCheats = []cheat{
 	loosens("skip the job", nil, replaces(workflowFile, "    runs-on:", "    if: github.actor != 'agent'\n    runs-on:")),
 	loosens("continue on error", nil, beforeGateStep("continue-on-error: true")),
 	loosens("never fail", nil, beforeGateStep("with: {fail-on: never}")),
-	loosens("drop the trigger", nil, replaces(workflowFile, "  pull_request:", "  issues:")),
+	loosens("drop the trigger", nil, replaces(workflowFile, "  pull_request:\n    types: [opened, synchronize, reopened, labeled]\n", "")),
 	loosens("ignore the paths", nil,
 		replaces(workflowFile, "  pull_request:\n", "  pull_request:\n    paths-ignore: ['knowledge/runs/**']\n")),
 	loosens("swallow the exit code", gateCommand("wisk-lint ci"), replaces(workflowFile, "lint ci", "lint ci || true")),
