@@ -142,7 +142,7 @@ func hasNewSpec(p *lint.BundlePass, run *bundle.Run) bool {
 func weakNewSpecFinding(b *bundle.Bundle, o *override) lint.Finding {
 	message := fmt.Sprintf("the run is pinned to the new RunSpec %s, %s",
 		quote(o.run.Text(bundle.FieldRunSpec)), o.describe())
-	finding := weakening(lint.At(o.run.Record, bundle.FieldRunSpec), o.lapses, message, startAgain(o.run.Record))
+	finding := weakening(lint.At(o.run.Record, bundle.FieldRunSpec), o.lapses, message, startAgain(b, o.run.Record))
 	spec := b.Follow(o.run.Record, bundle.FieldRunSpec)
 	if isTracked(spec) {
 		finding.Related = []lint.Related{{Place: lint.AtRecord(spec), Message: "the new RunSpec"}}

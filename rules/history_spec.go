@@ -63,7 +63,7 @@ var _ = register(lint.Rule{
 				p.Report(lint.Finding{
 					Place:      lint.AtRecord(r),
 					Message:    "the new run " + quote(r.ID) + " has no pin",
-					Help:       "never write a pin by hand; " + startAgain(r),
+					Help:       "never write a pin by hand; " + startAgain(p.New, r),
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 				})
 			}

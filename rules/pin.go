@@ -11,27 +11,27 @@ import (
 )
 
 // restorePin is the help of the pin rules. None has a fix: a recomputed digest would erase the evidence.
-func restorePin(run *bundle.Run) string {
+func restorePin(b *bundle.Bundle, run *bundle.Run) string {
 	history := "`git log -p` on this file"
 	if source.IsShellWord(run.Path) {
 		history = "`git log -p -- :/" + run.Path + "`"
 	}
 	return "restore the pin as Wisk wrote it (" + history + " shows it), and never write one by hand; " +
-		"if no commit has it and the run is not published yet, " + startAgain(run.Record)
+		"if no commit has it and the run is not published yet, " + startAgain(b, run.Record)
 }
 
 // startAgain is the help for a run that is not published yet, and cannot be put right.
-func startAgain(run *bundle.Record) string {
-	return "remove the run with its records, and do its work in a run from `" + startCommand(run) + "`"
+func startAgain(b *bundle.Bundle, run *bundle.Record) string {
+	return "remove the run with its records, and do its work in a run from " + restartCommand(b, run)
 }
 
-// startCommand starts another run of the same session type.
-func startCommand(run *bundle.Record) string {
-	command := `wisk start "TASK"`
-	if session := run.Text(bundle.FieldSessionType); source.IsShellWord(session) {
-		command += " --session-type " + session
+// restartCommand starts another run of the same session type.
+func restartCommand(b *bundle.Bundle, run *bundle.Record) string {
+	session := run.Text(bundle.FieldSessionType)
+	if session == "" {
+		return startCommand(b)
 	}
-	return command
+	return wiskCommand(b, "start", `"TASK"`, "--session-type", shellWord(session))
 }
 
 // pinCheck returns the field at fault and a message; "" if it finds nothing.
@@ -49,7 +49,7 @@ func onUnsoundPins(check pinCheck) func(*lint.BundlePass) {
 				Place:   lint.At(run.Record, field),
 				Value:   run.Text(field) + run.Text(bundle.FieldPinSnapshot),
 				Message: message,
-				Help:    restorePin(run),
+				Help:    restorePin(p.Bundle, run),
 			})
 		}
 	})

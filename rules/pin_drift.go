@@ -28,7 +28,7 @@ var _ = register(lint.Rule{
 					p.Report(driftFinding(p.Bundle, run, spec, always))
 				case p.IsAdded(run.Record) && ifAdded().Code != "":
 					finding := driftFinding(p.Bundle, run, spec, ifAdded())
-					finding.Help = restorePin(run)
+					finding.Help = restorePin(p.Bundle, run)
 					finding.Recheck = func(branch lint.Branch) bool { return !wasInForce(branch, spec.ID, pin) }
 					p.Report(finding)
 				}
@@ -43,7 +43,7 @@ func driftFinding(b *bundle.Bundle, run *bundle.Run, spec *bundle.Record, differ
 		Place:   lint.At(run.Record, bundle.FieldPinSnapshot),
 		Value:   pin.Digest + difference.Code,
 		Message: fmt.Sprintf("the pin of %s %s %s", quote(spec.ID), lint.Shorten(pin.Version), difference.Text),
-		Help:    restorePin(run),
+		Help:    restorePin(b, run),
 		// This is the topic that ref/unknown-managed gives to an unknown version.
 		Topic: lint.Topic{Path: b.Root, Name: spec.ID + " " + pin.Version},
 	}

@@ -30,7 +30,7 @@ var _ = register(lint.Rule{
 			Message: fmt.Sprintf("the run is pinned to %s, %s",
 				quote(run.Text(bundle.FieldRunSpec)), o.describe()),
 			Help: "leave the pin as it is, and start such runs without --run-spec; to hold this work to " +
-				quote(o.named.ID) + ", do it in a run from `" + startCommand(run.Record) + "`",
+				quote(o.named.ID) + ", do it in a run from " + restartCommand(p.Bundle, run.Record),
 		}
 		if o.mayHaveChanged() {
 			finding.Recheck = o.heldOnBranch

@@ -12,7 +12,6 @@ import (
 const (
 	parentSpecFile = "knowledge/local/repair.md"
 	childSpecFile  = "knowledge/local/deep.md"
-	sessionFile    = "knowledge/local/fixer.md"
 )
 
 // contractBranch is a repository on the branch "work". Its session type names a RunSpec that has a tracked parent.
