@@ -31,6 +31,9 @@ func reportWeakenedTerms(p *lint.ChangePass) {
 	if !slices.ContainsFunc(p.Pairs, func(pair bundle.Pair) bool { return hasTerms(pair.Old) || hasTerms(pair.New) }) {
 		return
 	}
+	if len(p.New.Records) == 0 && len(p.Old.Runs()) > 0 {
+		return // the whole bundle is gone, which is reported for its runs
+	}
 	c := newTermsChange(p.Change)
 	for _, recordType := range typesWithTerms {
 		for _, was := range c.recordsAtStake(recordType) {
