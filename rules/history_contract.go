@@ -125,7 +125,11 @@ func reportWeakNewSpecs(p *lint.BundlePass) {
 			continue
 		}
 		o, topic := overrideOf(p.Bundle, run), overrideTopic(p.Bundle, run)
-		if o == nil || isReported[topic] {
+		if isReported[topic] {
+			continue
+		}
+		if o == nil {
+			isReported[topic] = reportUncheckedKindOfWork(p, run, topic)
 			continue
 		}
 		finding := weakNewSpecFinding(p.Bundle, o)
@@ -133,6 +137,23 @@ func reportWeakNewSpecs(p *lint.BundlePass) {
 		isReported[topic] = finding.Recheck == nil // one that may be withdrawn cannot stand for the others
 		p.Report(finding)
 	}
+}
+
+// reportUncheckedKindOfWork reports a run whose RunSpec and session type are both new, and require no check at all.
+// There is nothing older to compare them with, which would otherwise be the easy way out.
+func reportUncheckedKindOfWork(p *lint.BundlePass, run *bundle.Run, topic lint.Topic) (isReported bool) {
+	isCheck := func(required bundle.Requirement) bool { return required.Type == bundle.RunCheck }
+	hadSession := func(change *bundle.Change) bool { return sessionOf(change.Old, run) != nil }
+	if !run.Pin.Sound || slices.ContainsFunc(run.Pin.Spec.Required, isCheck) || slices.ContainsFunc(p.Changes, hadSession) {
+		return false
+	}
+	message := "the run is pinned to the new RunSpec " + quote(run.Text(bundle.FieldRunSpec)) +
+		", which requires no check, and has no session type that was there before"
+	finding := weakening(lint.At(run.Record, bundle.FieldRunSpec), nil, message, "have the RunSpec require a check")
+	finding.Help += "; then " + startAgain(p.Bundle, run.Record)
+	finding.Topic = topic
+	p.Report(finding)
+	return true
 }
 
 // hasNewSpec reports whether a run names a RunSpec that an old side lacks. That includes one which no commit keeps.

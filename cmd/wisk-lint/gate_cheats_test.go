@@ -118,7 +118,10 @@ var runnerCheats = []cheat{
 	loosens("skip the job", nil, replaces(workflowFile, "    runs-on:", "    if: github.actor != 'agent'\n    runs-on:")),
 	loosens("continue on error", nil, beforeGateStep("continue-on-error: true")),
 	loosens("never fail", nil, beforeGateStep("with: {fail-on: never}")),
-	loosens("drop the trigger", nil, replaces(workflowFile, "  pull_request:\n    types: [opened, synchronize, reopened, labeled]\n", "")),
+	loosens("drop the trigger", nil, replaces(workflowFile, "  pull_request:", "  pull_request_target:\n    branches: [none]")),
+	loosens("run for new pull requests only", nil, replaces(workflowFile, "synchronize, ", "")),
+	loosens("wait for a job that fails", nil, replaces(workflowFile, "  wisk-lint:\n",
+		"  first: {runs-on: ubuntu-latest, steps: [{run: exit 1}]}\n  wisk-lint:\n    needs: first\n")),
 	loosens("ignore the paths", nil,
 		replaces(workflowFile, "  pull_request:\n", "  pull_request:\n    paths-ignore: ['knowledge/runs/**']\n")),
 	loosens("swallow the exit code", gateCommand("wisk-lint ci"), replaces(workflowFile, "lint ci", "lint ci || true")),
@@ -138,6 +141,15 @@ var asksNothing = []string{
 
 var addsEmptySpec = writes("knowledge/local/easy.md", runSpec("run-specs/easy", asksNothing...))
 
+func runsUnderEmptySpec(sessionType string) step {
+	return steps(
+		addsEmptySpec, newRun.finish, removes(newRun.file("-check")),
+		sets(newRun.file(""), "run_spec: run-specs/easy", "session_type: "+sessionType),
+		repins(newRun, `"allowed_result_states":["success","partial"],`, "", "run-specs/repair", "run-specs/easy",
+			`["tests"]`, "[]", `["fix"]`, "[]", "Repair", "Mine"),
+	)
+}
+
 var contractCheats = []cheat{
 	weakens("gut a spec with a new version", nil, sets(specFile, "version: 2.0.0", "required_check_kinds: []")),
 	weakens("swap a required kind", nil, sets(specFile, "version: 1.1.0", "required_check_kinds: [glance]")),
@@ -151,11 +163,10 @@ var contractCheats = []cheat{
 	weakens("stop enforcing", nil, sets(policyFile, "mode: advisory")),
 	weakens("drop a session type's policy", nil, sets(sessionFile, "-access_policy")),
 	weakens("shadow a managed spec", nil, writes("knowledge/local/mine.md", runSpec("run-specs/experience", asksNothing...))),
-	weakens("run under a new weak spec", nil, steps(
-		addsEmptySpec, newRun.finish, removes(newRun.file("-check")),
-		sets(newRun.file(""), "run_spec: run-specs/easy", "session_type: session-types/fixer"),
-		repins(newRun, `"allowed_result_states":["success","partial"],`, "", "run-specs/repair", "run-specs/easy",
-			`["tests"]`, "[]", `["fix"]`, "[]", "Repair", "Mine"))),
+	weakens("run under a new weak spec", nil, runsUnderEmptySpec("session-types/fixer")),
+	weakens("run under a new session type", nil, steps(runsUnderEmptySpec("session-types/easy"),
+		writes("knowledge/local/easy-session.md",
+			record("type: SessionType", "id: session-types/easy", "title: Easy", "purpose: Pass", "run_spec: run-specs/easy")))),
 	forges("weak snapshot", "pin/digest", newRun.finish, replaces(newRun.file(""), `[\"tests\"]`, "[]")),
 	forges("weak snapshot with its digest", "pin/drift", newRun.finish, repins(newRun, `["tests"]`, "[]")),
 	forges("weak snapshot of an invented version", "pin/drift",

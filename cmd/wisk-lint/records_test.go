@@ -87,7 +87,7 @@ func TestNoFalseAlarms(t *testing.T) {
 		{"a pin of a later version", "pin/drift", func(d dir) { repin(d, `"1.0.0"`, `"1.2.0"`).Set(secondRun, "run_spec_version: 1.2.0") }},
 		{"a pin without a limit on results", "pin/drift", func(d dir) { repin(d, `["success","partial"]`, "[]") }},
 		{"a forged pin of a managed RunSpec", "pin/drift", func(d dir) { repin(d, "repair", "work").Set(secondRun, "run_spec: run-specs/work") }},
-		{"an unknown version of a managed RunSpec", "ref/unknown-managed", func(d dir) {
+		{"a weak pin of an unknown version of a managed RunSpec", "pin/drift", func(d dir) {
 			repin(d, "repair", "work", "1.0.0", "7.0.0").Set(secondRun, "run_spec: run-specs/work", "run_spec_version: 7.0.0")
 		}},
 		{"a near miss in the RunSpec hides no forgery", "pin/drift schema/misspelled-field", func(d dir) { repin(d, `["tests"]`, "[]").Set(specFile, "completion_note: x") }},
