@@ -1,6 +1,9 @@
 package gitx
 
 import (
+	"io"
+	"strings"
+
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -45,9 +48,14 @@ func (sha1Decoder) tree(id ID, content string) ([]source.Entry, error) {
 	if err := decoded.Decode(encoded(plumbing.TreeObject, id, content)); err != nil {
 		return nil, err
 	}
+	// All the ids share one string, since a folder of runs has many thousands.
+	var ids strings.Builder
+	ids.Grow(len(decoded.Entries) * len(id))
 	entries := make([]source.Entry, len(decoded.Entries))
-	for i, entry := range decoded.Entries {
-		entries[i] = source.Entry{Path: entry.Name, Hash: string(idOf(entry.Hash)), Kind: kindOf(entry.Mode)}
+	for i := range decoded.Entries {
+		entry := &decoded.Entries[i]
+		ids.Write(entry.Hash[:])
+		entries[i] = source.Entry{Path: entry.Name, Hash: ids.String()[i*len(id):], Kind: kindOf(entry.Mode)}
 	}
 	return entries, nil
 }
@@ -70,15 +78,21 @@ func kindOf(mode filemode.FileMode) source.Kind {
 // checkedObject is an object that was already checked against its id, so that go-git need not hash it again.
 type checkedObject struct {
 	plumbing.MemoryObject
-	id ID
+	id      ID
+	content string
+}
+
+// Reader implements plumbing.EncodedObject, without a copy of the content.
+func (o *checkedObject) Reader() (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader(o.content)), nil
 }
 
 // Hash implements plumbing.EncodedObject.
 func (o *checkedObject) Hash() plumbing.Hash { return plumbing.Hash([]byte(o.id)) }
 
 func encoded(kind plumbing.ObjectType, id ID, content string) plumbing.EncodedObject {
-	o := &checkedObject{id: id}
+	o := &checkedObject{id: id, content: content}
 	o.SetType(kind)
-	_, _ = o.Write([]byte(content)) // it only appends to a slice
+	o.SetSize(int64(len(content)))
 	return o
 }

@@ -115,6 +115,9 @@ func takesOne(run *bundle.Run, field bundle.Field) bool {
 func reportUnlisted(p *lint.BundlePass, run *bundle.Run, listed bundle.TypeField) {
 	key := listed.Field.Name()
 	parts := unlisted(p.Bundle, run, listed)
+	if len(parts) == 0 {
+		return
+	}
 	var ids []string
 	for _, part := range parts {
 		ids = append(ids, part.ID)
