@@ -41,25 +41,6 @@ type Diagnostic struct {
 	Fingerprint string
 }
 
-// Event is one thing that a change did to the agents' work, such as closing a run.
-type Event struct {
-	// Kind is one of EventKinds.
-	Kind     string
-	ID, Path string
-}
-
-// The kinds of Event, worded as headings.
-const (
-	RunClosed       = "Runs closed"
-	GoalAchieved    = "Goals achieved"
-	GoalCarried     = "Goals carried forward"
-	HandoffOpened   = "Handoffs opened"
-	HandoffArchived = "Handoffs archived"
-)
-
-// EventKinds lists the kinds of Event in the order in which they are shown.
-var EventKinds = []string{RunClosed, GoalAchieved, GoalCarried, HandoffOpened, HandoffArchived}
-
 // The exit codes.
 const (
 	ExitPassed = 0
@@ -89,9 +70,10 @@ type Result struct {
 	Diagnostics []Diagnostic
 	// Whole also has the old findings that a change mode leaves out. It is set only if a format asked for it.
 	Whole []Diagnostic
-	// IsChange is true in a change mode, and Events then says what the change did.
+	// IsChange is true if only what a change causes is reported.
 	IsChange bool
-	Events   []Event
+	// Review says what the change did. It is set only if a format asked for it.
+	Review *Review
 	// Files counts the documents checked; Suppressed, the findings that a comment or the baseline hid.
 	Files, Suppressed int
 	// Bundles are those that were checked, by path.
@@ -119,11 +101,14 @@ func (r *Result) Count(severity Severity) int {
 // Progress counts the documents of a running check, for another goroutine to show.
 type Progress struct{ Done, Total atomic.Int64 }
 
-// AwaitingApproval returns the diagnostics that need a maintainer's approval, and do not have it.
+// AwaitsApproval reports whether the finding needs a maintainer's approval, and does not have it.
+func (d Diagnostic) AwaitsApproval() bool { return d.NeedsApproval && !d.IsApproved }
+
+// AwaitingApproval returns the diagnostics that await approval.
 func (r *Result) AwaitingApproval() []Diagnostic {
 	var awaiting []Diagnostic
 	for _, d := range r.Diagnostics {
-		if d.NeedsApproval && !d.IsApproved {
+		if d.AwaitsApproval() {
 			awaiting = append(awaiting, d)
 		}
 	}

@@ -48,12 +48,9 @@ func complete(allowance *session.Allowance, m *mode, arguments []string) (paths 
 	if allowance.Reason == "" {
 		return nil, errors.New("allow needs a --reason, which reviewers will see")
 	}
-	allowance.Mode, err = m.chosen()
+	allowance.Mode, err = m.change()
 	if err != nil {
 		return nil, err
-	}
-	if allowance.Mode == (session.WorkingTree{}) {
-		allowance.Mode = session.Unpublished{}
 	}
 	known := rules.All().Patterns()
 	for _, name := range allowance.Rules {

@@ -97,7 +97,7 @@ func (c *checkCommand) check(
 	request.Progress = &lint.Progress{}
 	for _, o := range outputs {
 		request.Whole = request.Whole || o.Whole
-		request.Events = request.Events || o.Events
+		request.Review = request.Review || o.Review
 	}
 	defer showProgress(request.Progress)()
 	switch {

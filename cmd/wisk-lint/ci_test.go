@@ -195,8 +195,8 @@ func TestCISummary(t *testing.T) {
 	j := newCIJob(origin, after, "push", pushPayload("main", before, after, false))
 	j.temp.Write("summary", "Earlier text.\n")
 	j.Expect(1, "ci")
-	for _, want := range append([]string{"Earlier text.\n## wisk-lint failed", "(https://example.com/owner/name/blob/" + after + "/knowledge/wiki/a%20%28b%29.md?plain=1#L1)", firstRunID},
-		"Runs closed (2)", "Goals achieved (1)", "Goals carried forward (1)", "Handoffs opened (1)", "Handoffs archived (1)") {
+	for _, want := range append([]string{"Earlier text.\n## wisk-lint failed", "(https://example.com/owner/name/blob/" + after + "/knowledge/wiki/a%20%28b%29.md?plain=1#L1)"},
+		"2 runs: 1 partial and 1 success", "Goal achieved", "Goal carried forward", "Handed off", "Took up") {
 		if summary := j.temp.Read("summary"); !strings.Contains(summary, want) {
 			t.Errorf("no %q in:\n%s", want, summary)
 		}

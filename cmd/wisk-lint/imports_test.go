@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"lint/internal/config", "lint/internal/baseline", "lint/discover", "lint/report"},
 	{"lint/workflow", "lint/overview", "lint/internal/load"},
 	{"rules", "lint/internal/analyse", "lint/internal/settle", "lint/internal/stagetest"},
-	{"lint/internal/compare", "lint/internal/locate", "lint/internal/gate", "lint/internal/approve"},
+	{"lint/internal/compare", "lint/internal/locate", "lint/internal/gate", "lint/internal/approve", "lint/internal/review"},
 	{"lint/internal/engine"},
 	{"lint/internal/fix"},
 	{"lint/session"},

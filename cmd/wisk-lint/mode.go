@@ -34,6 +34,15 @@ func (m *mode) addFlags(flags *pflag.FlagSet) {
 	flags.Var(&m.commit, "commit", "check what this commit caused")
 }
 
+// change returns the mode that the flags name. Without any, it is the working tree against the default branch.
+func (m *mode) change() (session.Mode, error) {
+	chosen, err := m.chosen()
+	if chosen == (session.WorkingTree{}) {
+		return session.Unpublished{}, nil
+	}
+	return chosen, err
+}
+
 // chosen returns the mode that the flags name.
 func (m *mode) chosen() (session.Mode, error) {
 	switch {

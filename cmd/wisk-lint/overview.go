@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ var _ = register(func() *cobra.Command {
 		Example: "  wisk-lint status\n  wisk-lint status --format json",
 	}
 	chosen := addChoiceFlag(command, "text", "json")
-	command.RunE = inSession(func(ctx context.Context, s *session.Session) error {
+	run := inSession(func(ctx context.Context, s *session.Session) error {
 		format, formatErr := chosen()
 		now, timeErr := s.Now()
 		if err := cmp.Or(formatErr, timeErr); err != nil {
@@ -35,6 +36,7 @@ var _ = register(func() *cobra.Command {
 		}
 		return status.WriteText(os.Stdout)
 	})
+	command.RunE = reportingErrors(run)
 	return command
 })
 
@@ -44,19 +46,16 @@ var _ = register(func() *cobra.Command {
 		Short:   "Show what a record rests on, and what rests on it",
 		Long:    "Show what a record rests on, and what rests on it. ID may also be the record's file.",
 		Example: "  wisk-lint trace skills/parse-dates\n  wisk-lint trace runs/20260105T090000Z-import --format mermaid",
-		Args: func(command *cobra.Command, arguments []string) error {
-			return oneArgument(command, arguments[:min(len(arguments), 1)])
-		},
 	}
 	chosen := addChoiceFlag(command, "text", "json", "mermaid")
-	command.RunE = func(command *cobra.Command, arguments []string) error {
-		format, err := chosen()
-		if err != nil {
+	command.RunE = reportingErrors(func(command *cobra.Command, arguments []string) error {
+		format, formatErr := chosen()
+		if err := cmp.Or(formatErr, oneArgument(command, arguments[:min(len(arguments), 1)])); err != nil {
 			return err
 		}
 		show := func(ctx context.Context, s *session.Session) error { return showTrace(ctx, s, arguments[0], format) }
 		return inSession(show)(command, arguments[1:])
-	}
+	})
 	return command
 })
 
@@ -78,3 +77,18 @@ func showTrace(ctx context.Context, s *session.Session, name, format string) err
 		return trace.WriteText(os.Stdout)
 	}
 }
+
+// reportingErrors has a command give its error in its --format too, so that a program that reads JSON always gets JSON.
+func reportingErrors(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, arguments []string) error {
+		err := run(command, arguments)
+		if err == nil {
+			return nil
+		}
+		format := command.Flag("format").Value.String()
+		outputs, _ := parseOutputs([]string{format}) // a format that a check lacks cannot give errors
+		return exitStatus(reportError(slices.DeleteFunc(outputs, isToFile), "", err).ExitCode)
+	}
+}
+
+func isToFile(o output) bool { return o.file != "" }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -70,6 +69,5 @@ func (s Step) FileURL(commit, path string) string {
 	if server == "" || repository == "" || commit == "" {
 		return ""
 	}
-	escaped := strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(path))
-	return server + "/" + repository + "/blob/" + commit + "/" + escaped
+	return server + "/" + repository + "/blob/" + commit + "/" + source.EscapePath(path)
 }

@@ -56,7 +56,7 @@ type (
 
 func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
 	out := jsonResult{
-		Version: 1, Status: "clean", ExitCode: result.ExitCode, Findings: make([]jsonFinding, len(result.Diagnostics)),
+		Version: 1, Status: "clean", ExitCode: result.ExitCode, Findings: jsonFindings(result.Diagnostics, options),
 		Summary: jsonSummary{result.Files, result.Count(lint.Error), result.Count(lint.Warning), result.Count(lint.Note), result.Suppressed},
 	}
 	out.Bundles = make([]jsonBundle, len(result.Bundles))
@@ -66,17 +66,24 @@ func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
 	if result.Err != nil {
 		out.Status, out.Error = "error", &jsonError{result.Err.Error()}
 	}
+	if len(result.Diagnostics) > 0 {
+		out.Status = "findings"
+	}
+	_ = WriteJSON(to, out) // a bufio.Writer keeps its error for Flush
+}
+
+func jsonFindings(diagnostics []lint.Diagnostic, options *Options) []jsonFinding {
 	place := func(at *lint.Location, message string) jsonPlace {
 		return jsonPlace{options.Path(at.Path), at.Start.Line, at.Start.Column, at.End.Line, at.End.Column, message}
 	}
-	for i := range result.Diagnostics {
-		d := &result.Diagnostics[i]
+	findings := make([]jsonFinding, len(diagnostics))
+	for i := range diagnostics {
+		d := &diagnostics[i]
 		related := make([]jsonPlace, len(d.Related))
 		for j := range related {
 			related[j] = place(&d.Related[j].Location, d.Related[j].Message)
 		}
-		out.Status = "findings"
-		out.Findings[i] = jsonFinding{
+		findings[i] = jsonFinding{
 			Rule:          d.Rule.ID,
 			Severity:      d.Severity.String(),
 			jsonPlace:     place(&d.Location, d.Message),
@@ -88,5 +95,5 @@ func writeJSON(to *bufio.Writer, result *lint.Result, options *Options) {
 			Approved:      d.IsApproved,
 		}
 	}
-	_ = WriteJSON(to, out) // a bufio.Writer keeps its error for Flush
+	return findings
 }

@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // summaryLimit is the size above which GitHub drops a step's whole summary.
@@ -53,23 +56,34 @@ func writeMarkdown(to *bufio.Writer, result *lint.Result, options *Options) {
 	for _, notice := range result.Notices {
 		opening += "\n> Note: " + plain(notice) + "\n"
 	}
-	opening += approvalAdvice(result)
-	if len(result.Diagnostics) > 0 {
-		opening += "\n| Severity | Rule | Place | Finding | What to do |\n|---|---|---|---|---|\n"
-	}
-	events := markdownEvents(result.Events, options)
-	const closingLine = 200
-	room := summaryLimit - options.Taken - len(opening) - len(events) - closingLine
+	opening += options.markdownSections(approvalSections(result, options.Path)) + approvalAdvice(result)
+	closing := options.markdownSections(reviewSections(result.Review))
+	const lastLine = 200
+	room := summaryLimit - options.Taken - len(opening) - len(closing) - lastLine
+	others := slices.DeleteFunc(bySeverity(result.Diagnostics), lint.Diagnostic.AwaitsApproval)
 	to.WriteString(opening)
-	for i, d := range bySeverity(result.Diagnostics) {
+	writeMarkdownTable(to, others, options, room)
+	to.WriteString(closing)
+}
+
+// writeMarkdownTable writes as many findings as fit into some bytes.
+func writeMarkdownTable(to *bufio.Writer, diagnostics []lint.Diagnostic, options *Options, room int) {
+	if len(diagnostics) == 0 {
+		return
+	}
+	const header = "\n| Severity | Rule | Place | Finding | What to do |\n|---|---|---|---|---|\n"
+	to.WriteString(header)
+	room -= len(header)
+	for i, d := range diagnostics {
 		row := markdownRow(&d, options)
-		if room -= len(row); room < 0 {
-			fmt.Fprintf(to, "\nNot listed, as a job summary ends at 1 MiB: %s. The other formats have them.\n", lint.Count(len(result.Diagnostics)-i, "more finding"))
-			break
+		room -= len(row)
+		if room < 0 {
+			left := lint.Count(len(diagnostics)-i, "more finding")
+			fmt.Fprintf(to, "\nNot listed, as a job summary ends at 1 MiB: %s. The other formats have them.\n", left)
+			return
 		}
 		to.WriteString(row)
 	}
-	to.WriteString(events)
 }
 
 // approvalAdvice is for the maintainer, who reads the job summary. The formats that an agent reads leave it out.
@@ -81,26 +95,14 @@ func approvalAdvice(result *lint.Result) string {
 	advice := "\n**Waiting for a maintainer's approval: " + lint.Count(len(awaiting), "finding") + ".** " +
 		"If you agree with them, add the label `wisk-lint:approved` to the pull request. If it is there already, " +
 		"remove it and add it again: a later push voids it. Outside GitHub, run the check with `--approved`."
-	isOtherError := func(d lint.Diagnostic) bool { return d.Severity == lint.Error && !d.NeedsApproval }
 	if slices.ContainsFunc(result.Diagnostics, isOtherError) {
 		advice += " Approval does not excuse the other errors, so wait until those are put right."
 	}
 	return advice + "\n"
 }
 
-func (o *Options) linked(text, path, fragment string) string {
-	if o.Link != nil {
-		if address := o.Link(path); address != "" {
-			return "[" + plain(text) + "](" + address + fragment + ")"
-		}
-	}
-	return plain(text)
-}
-
 func markdownRow(d *lint.Diagnostic, options *Options) string {
-	place := func(at *lint.Location) string {
-		return options.linked(fmt.Sprintf("%s:%d", options.Path(at.Path), at.Start.Line), at.Path, fmt.Sprintf("?plain=1#L%d", at.Start.Line))
-	}
+	place := func(at *lint.Location) string { return options.markdownPhrase(placeOf(at, options.Path)) }
 	const mostRelated = 3
 	finding := plain(d.Message)
 	for _, related := range d.Related[:min(len(d.Related), mostRelated)] {
@@ -116,25 +118,95 @@ func markdownRow(d *lint.Diagnostic, options *Options) string {
 	return fmt.Sprintf("| %s | `%s` | %s | %s | %s |\n", d.Severity, d.Rule.ID, place(&d.Location), finding, help)
 }
 
-func markdownEvents(events []lint.Event, options *Options) string {
-	if len(events) == 0 {
-		return ""
+func (o *Options) markdownSections(sections []section) string {
+	var text strings.Builder
+	for _, s := range sections {
+		list := o.markdownList(s.items)
+		switch {
+		case s.isFolded:
+			fmt.Fprintf(&text, "\n<details><summary>%s</summary>\n%s\n</details>\n", o.markdownLine(s.heading), list)
+		case s.isCard:
+			fmt.Fprintf(&text, "\n#### %s\n%s", o.markdownHeading(s.heading), list)
+		default:
+			fmt.Fprintf(&text, "\n### %s\n%s", o.markdownHeading(s.heading), list)
+		}
 	}
-	// An import closes thousands of runs, and the findings matter more than their names.
-	const mostNamed = 25
-	text := "\n### What this change did\n\n"
-	for _, kind := range lint.EventKinds {
-		ofKind := slices.DeleteFunc(slices.Clone(events), func(e lint.Event) bool { return e.Kind != kind })
-		var names []string
-		for _, event := range ofKind[:min(len(ofKind), mostNamed)] {
-			names = append(names, options.linked(lint.Shorten(event.ID), event.Path, ""))
-		}
-		if len(ofKind) > mostNamed {
-			names = append(names, fmt.Sprintf("and %d more", len(ofKind)-mostNamed))
-		}
-		if len(ofKind) > 0 {
-			text += fmt.Sprintf("- **%s (%d):** %s\n", kind, len(ofKind), strings.Join(names, ", "))
-		}
+	return text.String()
+}
+
+// markdownHeading keeps a last "#", which would otherwise close the heading.
+func (o *Options) markdownHeading(heading line) string {
+	text, isCut := strings.CutSuffix(o.markdownLine(heading), "#")
+	if isCut {
+		return text + "&#35;"
 	}
 	return text
+}
+
+func (o *Options) markdownList(items []item) string {
+	if len(items) == 0 {
+		return ""
+	}
+	text := "\n"
+	for _, entry := range items {
+		text += "- " + o.markdownLine(entry.line) + "\n"
+		for _, detail := range entry.details {
+			text += "  - " + asText(o.markdownLine(detail)) + "\n"
+		}
+		text += markdownDiff(entry.diff)
+	}
+	return text
+}
+
+// blockMark matches the start of a line that Markdown would take for a list, a heading or a rule.
+var blockMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([-+#.)])`) })
+
+// asText escapes what is markup only at the start of a line.
+func asText(markdown string) string {
+	return blockMark().ReplaceAllString(strings.TrimLeft(markdown, " "), `$1\$2`)
+}
+
+// markdownDiff returns a block of code within a list. No line of it can close the fence, since none starts with one.
+func markdownDiff(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	text := "  ```diff\n"
+	for _, changed := range lines {
+		text += "  " + Printable(changed) + "\n"
+	}
+	return text + "  ```\n"
+}
+
+func (o *Options) markdownLine(l line) string {
+	text := ""
+	for _, p := range l {
+		text += o.markdownPhrase(p)
+	}
+	return text
+}
+
+func (o *Options) markdownPhrase(p phrase) string {
+	text := plain(p.text)
+	if address := o.addressOf(p); address != "" {
+		text = "[" + text + "](" + address + ")"
+	}
+	if p.isStrong {
+		text = "**" + text + "**"
+	}
+	return text
+}
+
+// addressOf returns where a phrase links to, or "".
+func (o *Options) addressOf(p phrase) string {
+	address := p.address
+	if p.path != "" && o.Link != nil {
+		address = o.Link(p.path)
+	} else if p.path != "" && p.isEvidence {
+		address = source.EscapePath(p.path)
+	}
+	if address != "" && p.number > 0 {
+		address += fmt.Sprintf("?plain=1#L%d", p.number)
+	}
+	return address
 }

@@ -15,13 +15,32 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/report"
 )
 
+// reviewOf returns a review with a text in each place that a document fills.
+func reviewOf(text string) *lint.Review {
+	handoff := lint.HandoffNote{Title: text, Status: "archived", NextAction: text, Resolution: text}
+	return &lint.Review{
+		Runs: []lint.RunCard{{
+			Task: text, Role: text, Status: "closed", Result: text, Summary: text,
+			Goals:    []lint.GoalFate{{Goal: text, Status: text}},
+			Checks:   []lint.CheckVerdict{{Procedure: text, Status: text, Result: text}},
+			Evidence: []lint.Evidence{{Reference: "see " + text, Summary: text}},
+			TookUp:   []lint.HandoffNote{handoff},
+			Handoffs: []lint.HandoffNote{handoff},
+		}},
+		Lessons: []lint.Lesson{{
+			Type: text, Title: text, Change: lint.Changed, Diff: []string{"+" + text},
+			Fields: []lint.FieldChange{{Name: text, Old: text, New: text}},
+		}},
+	}
+}
+
 // Wherever a text stands in the summary, a reader sees that text, and the page has the same elements as with any other.
 func TestMarkdownShowsTextAsText(t *testing.T) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(renderer.WithUnsafe()))
 	tag, hostsOwn := regexp.MustCompile(`<[^>]*>`), regexp.MustCompile(`@\w|#\d|:smile:|:\+1:`)
 	render := func(text string) (source, page string) {
 		at := lint.Location{Path: text}
-		result := &lint.Result{Notices: []string{text}, Events: []lint.Event{{Kind: lint.RunClosed, ID: text}}, Diagnostics: []lint.Diagnostic{
+		result := &lint.Result{Notices: []string{text}, Review: reviewOf(text), Diagnostics: []lint.Diagnostic{
 			{Location: at, Rule: &lint.Rule{ID: "a/b"}, Severity: lint.Error, Message: text, Help: text, Related: []lint.Label{{Location: at, Message: text}}},
 		}}
 		var written, rendered strings.Builder
@@ -44,8 +63,10 @@ func TestMarkdownShowsTextAsText(t *testing.T) {
 		}
 		source, page := render(text)
 		shown := html.UnescapeString(tag.ReplaceAllString(page, ""))
-		if strings.Join(tag.FindAllString(page, -1), "") != strings.Join(tag.FindAllString(harmless, -1), "") || hostsOwn.MatchString(shown) ||
-			strings.Count(strings.ReplaceAll(shown, "\u2060", ""), report.Printable(text)) < 7 || strings.Contains(source, "##[") || strings.Contains(source, "\n::") {
+		beforeCode, _, _ := strings.Cut(page, "<pre>")
+		outsideCode := html.UnescapeString(tag.ReplaceAllString(beforeCode, ""))
+		if strings.Join(tag.FindAllString(page, -1), "") != strings.Join(tag.FindAllString(harmless, -1), "") || hostsOwn.MatchString(outsideCode) ||
+			strings.Count(strings.ReplaceAll(shown, "\u2060", ""), report.Printable(text)) < 9 || strings.Contains(source, "##[") || strings.Contains(source, "\n::") {
 			t.Fatalf("%q is written as\n%s\nand shown as\n%s", text, source, page)
 		}
 	}

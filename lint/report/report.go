@@ -34,8 +34,8 @@ type Format struct {
 	Name string
 	// Whole formats report old findings too, since their reader takes an absent finding for a mended one.
 	Whole bool
-	// Events formats say what a change did.
-	Events bool
+	// Review formats say what a change did.
+	Review bool
 	// Errors formats can say that nothing was checked. The others are not written then: they would look clean.
 	Errors bool
 	// Notices formats show the result's notices.
@@ -54,7 +54,7 @@ var Formats = []Format{
 }
 
 // Markdown is the format of a job summary.
-var Markdown = Format{Name: "markdown", Events: true, Errors: true, Notices: true, write: writeMarkdown}
+var Markdown = Format{Name: "markdown", Review: true, Errors: true, Notices: true, write: writeMarkdown}
 
 // Write writes a result.
 func (f *Format) Write(to io.Writer, result *lint.Result, options *Options) error {

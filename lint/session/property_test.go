@@ -82,7 +82,7 @@ func TestALongLivedSessionAgreesWithANewOne(t *testing.T) {
 						Mode:   modes[random.IntN(len(modes))],
 						All:    random.IntN(8) == 0,
 						Whole:  random.IntN(4) == 0,
-						Events: true,
+						Review: true,
 					}
 					got, err := s.Check(t.Context(), request)
 					d.OK(err)

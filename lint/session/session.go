@@ -87,8 +87,8 @@ type Request struct {
 	Mode Mode
 	// All reports the old findings too, and not only those that a change causes.
 	All bool
-	// Whole and Events ask for those parts of the result.
-	Whole, Events bool
+	// Whole and Review ask for those parts of the result.
+	Whole, Review bool
 	// MayBeEmpty lets a repository without any knowledge pass, as a hook should.
 	MayBeEmpty bool
 	// Approved says that a maintainer has approved the change. WISK_LINT_APPROVED=1 says the same, except to GitHubEvent.
@@ -173,7 +173,7 @@ func (s *Session) prepare(request Request) (*job, error) {
 		Now:        now,
 		All:        request.All || chosen.whyAll != "",
 		WantWhole:  request.Whole,
-		WantEvents: request.Events,
+		WantReview: request.Review,
 		MayBeEmpty: request.MayBeEmpty,
 		Approval:   s.claim(request, chosen),
 		Cache:      kept,

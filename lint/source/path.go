@@ -1,6 +1,7 @@
 package source
 
 import (
+	"net/url"
 	"path"
 	"strings"
 )
@@ -56,4 +57,9 @@ func ComparePaths(a, b string) int {
 		}
 	}
 	return len(a) - len(b)
+}
+
+// EscapePath returns a path as part of an address, in a form that is safe as the target of a Markdown link.
+func EscapePath(name string) string {
+	return strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(name))
 }

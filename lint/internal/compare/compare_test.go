@@ -5,7 +5,6 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
-	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
 	"github.com/wisk-lint/wisk-lint/lint/internal/stagetest"
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -50,13 +49,4 @@ func TestAnInheritedFindingIsDroppedOnlyInItsOwnFile(t *testing.T) {
 	rule := &lint.Rule{ID: "test/change"}
 	findings := []lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
 	stagetest.Equal(t, "left", compare.WithoutInherited(findings, findings[:1]), findings[1:])
-}
-
-func TestClosingARunIsAnEvent(t *testing.T) {
-	withRun := func(status string) *load.Side {
-		run := "---\ntype: LoopRun\nid: runs/a\nstatus: " + status + "\n---\n"
-		return stagetest.Load(t, stagetest.With(texts, "kb/run.md", run), nil)
-	}
-	events := compare.Events(stagetest.Changes(t, withRun("in_progress"), withRun("closed")))
-	stagetest.Equal(t, "events", events, []lint.Event{{Kind: lint.RunClosed, ID: "runs/a", Path: "kb/run.md"}})
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/internal/baseline"
-	"github.com/wisk-lint/wisk-lint/lint/internal/compare"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/internal/review"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
 )
 
@@ -47,8 +47,8 @@ func (c *check) describe(s *sides, found *analysis, settled settle.Settled) *Out
 		notice := "no longer needed: " + unneeded + " in " + baseline.FileName + "; run `wisk-lint baseline --prune`"
 		outcome.Notices = append(outcome.Notices, notice)
 	}
-	if c.WantEvents && len(s.old) > 0 {
-		outcome.Events = compare.Events(s.old[0].changes)
+	if c.WantReview && len(s.old) > 0 {
+		outcome.Review = review.Of(s.old[0].changes, c.Scope.Covers)
 	}
 	return outcome
 }

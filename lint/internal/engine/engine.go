@@ -29,8 +29,8 @@ type Request struct {
 	Rules lint.Rules
 	Scope load.Scope
 	Now   time.Time
-	// All reports old findings too. WantWhole and WantEvents ask for those parts of the result.
-	All, WantWhole, WantEvents bool
+	// All reports old findings too. WantWhole and WantReview ask for those parts of the result.
+	All, WantWhole, WantReview bool
 	// WithoutBaseline reports the findings that the baseline accepts.
 	WithoutBaseline bool
 	// MayBeEmpty lets a whole check of a repository without knowledge pass.
