@@ -1,5 +1,7 @@
 package lint
 
+import "time"
+
 // Review is what a change did, for the person who has to approve it.
 type Review struct {
 	// Runs are those that the change starts, continues or adds to, the oldest first.
@@ -20,6 +22,8 @@ type Entry struct {
 type RunCard struct {
 	Entry
 	Task string `json:"task"`
+	// Started is zero if the run gives no valid time.
+	Started time.Time `json:"started,omitzero"`
 	// Role is the name of its session type.
 	Role       string `json:"role"`
 	Status     string `json:"status"`

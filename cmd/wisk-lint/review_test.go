@@ -93,7 +93,7 @@ func TestReviewOfManyRunsIsShort(t *testing.T) {
 	}
 	newRun.start(d)
 	d.Set(newRun.file(""), "task: The one to look at")
-	text := d.Expect(0, "review --base HEAD", "51 runs", "-- The one to look at").Stdout
+	text := d.Expect(0, "review --base HEAD", "51 runs", "· The one to look at\n  Result").Stdout
 	if lines := strings.Count(text, "\n"); lines > 100 {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}

@@ -91,6 +91,14 @@ func (n Node) String() string {
 func (t *Trace) WriteText(to io.Writer) error {
 	w := lines{bufio.NewWriter(to)}
 	w.printf("%s", t.Record)
+	if len(t.Parts) > 0 {
+		w.printf("")
+		w.printf("Holds:")
+	}
+	for _, part := range t.Parts {
+		w.printf("  %s", part.Node)
+		w.printf("    %s", oneLine(part.Text))
+	}
 	w.tree("Rests on", t.RestsOn)
 	w.tree("Supports", t.Supports)
 	return w.Flush()

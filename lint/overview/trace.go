@@ -3,6 +3,7 @@ package overview
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
@@ -18,6 +19,14 @@ type Trace struct {
 	// RestsOn is what the record is based on, and Supports what is based on it.
 	RestsOn  []Step `json:"rests_on"`
 	Supports []Step `json:"supports"`
+	// Parts are the goals, checks, evidence and other components of a run.
+	Parts []Part `json:"parts"`
+}
+
+// Part is a component of a run, with the fields that say what it is about.
+type Part struct {
+	Node
+	Text string `json:"text"`
 }
 
 // Node is a record in a Trace.
@@ -144,7 +153,44 @@ func trace(b *bundle.Bundle, start *bundle.Record, shown func(string) string) *T
 			backwards[e.earlier] = append(backwards[e.earlier], Step{Relation: e.backwards, forwards: e.forwards, from: e.earlier, to: e.later})
 		}
 	}
-	return &Trace{1, node(start), walk(start, forwards, node), walk(start, backwards, node)}
+	return &Trace{
+		Version:  1,
+		Record:   node(start),
+		RestsOn:  walk(start, forwards, node),
+		Supports: walk(start, backwards, node),
+		Parts:    partsOf(b, start, node),
+	}
+}
+
+// partFields are those that sum a component up, where it has them.
+var partFields = []string{"procedure", "result", "reference", "result_state", "question", "skill", "summary"}
+
+func partsOf(b *bundle.Bundle, record *bundle.Record, node func(*bundle.Record) Node) []Part {
+	parts := []Part{}
+	run := b.RunOf(record)
+	if run == nil || run.Record != record {
+		return parts
+	}
+	components := slices.Clone(run.Components)
+	order := assets.TypeNamesWith(func(t *assets.Traits) bool { return t.Component })
+	slices.SortStableFunc(components, func(x, y *bundle.Record) int {
+		return slices.Index(order, x.Type) - slices.Index(order, y.Type)
+	})
+	for _, component := range components {
+		fields := partFields
+		if component.Type == bundle.RunGoal {
+			fields = []string{"goal"} // in the others, this field is a reference
+		}
+		front := b.Read(component.Path).Front
+		var texts []string
+		for _, field := range fields {
+			if text := front.Get(field).String(); text != "" {
+				texts = append(texts, text)
+			}
+		}
+		parts = append(parts, Part{node(component), strings.Join(texts, ": ")})
+	}
+	return parts
 }
 
 func walk(start *bundle.Record, next map[*bundle.Record][]Step, node func(*bundle.Record) Node) []Step {

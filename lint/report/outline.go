@@ -46,7 +46,7 @@ func strong(text string) phrase { return phrase{text: text, isStrong: true} }
 
 // prose is a document's text, on one line and of a length that can be taken in at a glance.
 func prose(text string) phrase {
-	const longest = 200
+	const longest = 160
 	return words(clip(strings.Join(strings.Fields(text), " "), longest))
 }
 

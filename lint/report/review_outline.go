@@ -126,7 +126,7 @@ func runLine(run lint.RunCard) item {
 			break
 		}
 	}
-	return item{line: line{strong(result), words(": "), words(about).to(run.Path)}}
+	return item{line: line{strong(result), words(": " + startOf(run)), words(about).to(run.Path)}}
 }
 
 func card(run lint.RunCard) section {
@@ -145,7 +145,16 @@ func card(run lint.RunCard) section {
 		itemsOf(run.Evidence, evidenceLine, "evidence record"),
 		itemsOf(run.Handoffs, handoffLine, "Handoff"),
 	)
-	return section{heading: line{prose(cmp.Or(run.Task, run.ID)).to(run.Path)}, isCard: true, items: items}
+	heading := line{words(startOf(run)), prose(cmp.Or(run.Task, run.ID)).to(run.Path)}
+	return section{heading: heading, isCard: true, items: items}
+}
+
+// startOf tells runs apart, since those of an hourly agent all have the same task.
+func startOf(run lint.RunCard) string {
+	if run.Started.IsZero() {
+		return ""
+	}
+	return run.Started.Format("2006-01-02 15:04") + " · "
 }
 
 // first moves the parts that pass a test to the front, so that they are the last to be cut off.

@@ -48,6 +48,7 @@ func (r runReader) card(run *bundle.Run) lint.RunCard {
 	return lint.RunCard{
 		Entry:      entryOf(run.Record),
 		Task:       own("task"),
+		Started:    run.Started.UTC(),
 		Role:       strings.TrimPrefix(own("session_type"), "session-types/"),
 		Status:     run.Status(),
 		Result:     outcome("result_state"),
@@ -100,9 +101,14 @@ func (r runReader) evidence(record *bundle.Record) lint.Evidence {
 		evidence.Target = cited.Path
 		return evidence
 	}
-	path, line := bundle.SplitMention(evidence.Reference)
-	if r.Files.Is(path, source.File) || path != "" && r.Files.Is(path, source.Dir) {
-		evidence.Target, evidence.Line = path, line
+	// A remark often follows the path.
+	firstWord, _, _ := strings.Cut(evidence.Reference, " ")
+	for _, mention := range []string{evidence.Reference, firstWord} {
+		path, line := bundle.SplitMention(mention)
+		if r.Files.Is(path, source.File) || path != "" && r.Files.Is(path, source.Dir) {
+			evidence.Target, evidence.Line = path, line
+			break
+		}
 	}
 	return evidence
 }
