@@ -110,9 +110,15 @@ func listingsOf(s *sides) []listing {
 	return listings
 }
 
-// isRequested reports whether a finding is in the scope. Those about the settings and the declarations always are.
+// isRequested reports whether a finding is in the scope. Those about the settings and the declarations always are,
+// and so is a looser gate that needs approval.
 func (c *check) isRequested(f settle.Finding, now *load.Side) bool {
-	if f.Transition != nil && f.Transition.OldPath != "" && c.Scope.Covers(f.Transition.OldPath) {
+	if f.Rule.OnGate != nil && f.NeedsApproval() {
+		return true
+	}
+	// A change to history is also found by where the record was, and by the run that it is shown with.
+	isCovered := func(path string) bool { return path != "" && c.Scope.Covers(path) }
+	if f.Transition != nil && (isCovered(f.Transition.OldPath) || isCovered(f.Topic.Path)) {
 		return true
 	}
 	if c.Scope.Covers(f.Path) || load.IsSettings(f.Path) {

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/wisk-lint/wisk-lint/lint"
+import (
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/runner"
+)
 
 var _ = register(lint.Rule{
 	ID: "history/gate-loosened", Severity: lint.Error, Guarded: true,
@@ -11,6 +14,9 @@ var _ = register(lint.Rule{
 		"such as accepting old findings in the baseline, or an exclude in a plain OKF bundle.",
 	OnGate: func(p *lint.GatePass) {
 		for _, loosening := range p.Loosenings {
+			p.Report(looseningFinding(loosening))
+		}
+		for _, loosening := range runner.Loosenings(p.Old, p.New, p.WiskRoots) {
 			p.Report(looseningFinding(loosening))
 		}
 	},
