@@ -9,6 +9,12 @@ import json
 import os
 import sys
 
+sys.dont_write_bytecode = True  # or importing reuse leaves a folder in the source tree
+
+import reuse
+
+reuse.install()
+
 from wisk.cli import app
 
 
