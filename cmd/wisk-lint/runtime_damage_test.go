@@ -101,6 +101,7 @@ func damagesTo(r writtenRecord, runs []string) (all []recordDamage) {
 		set("goal status", "schema/value", "status", "planned", "active", "advanced", "carried_forward", "achieved", "done", "Achieved")
 	case "RunCheck":
 		set("check status", "schema/value run/unverified", "status", "fail", "inconclusive", "passed")
+		set("check time", "schema/value", "observed_at", "2020-01-01T00:00:00Z", "2026-01-05 09:00", "yesterday")
 		if r.text("kind") == "handoff-disposition" {
 			set("disposition", "", "result", "fine", "accepted, ok", "accepted.", "Accepted - ok", " REJECTED\n", ": accepted", "accepted\u001fok")
 			set("disposition", "", "evidence", "", " ")
@@ -157,6 +158,7 @@ func damagesAroundRuns() (all []recordDamage) {
 // counterparts maps each rule that mirrors `wisk check` to the starts of the requirement labels that it stands for.
 var counterparts = map[string][]string{
 	"run/requirement":     {"reading:", "goal:", "evidence:", "check:"},
+	"run/check-failed":    {"check:"},
 	"run/outcome":         {"outcome"},
 	"run/result-state":    {"outcome:result_state"},
 	"goal/none":           {"goal:terminal"},

@@ -45,9 +45,14 @@ func wiskFile(d *linttest.Dir, pattern string) string {
 }
 
 func TestRealWiskTakesTheCommandsInTheHelp(t *testing.T) {
-	wisk := startWisk(t, wiskReleases[0])
+	for _, release := range []string{"0.3.2", wisk04} {
+		t.Run(release, func(t *testing.T) { obeyEveryHelp(t, startWisk(t, release)) })
+	}
+}
+
+func obeyEveryHelp(t *testing.T, wisk *realWisk) {
 	l := newWiskLife(t, wisk)
-	run := l.start("Import", "experience", "standard-experience")
+	run := l.startWork("Import")
 	l.read(run, "Nothing", "active-handoffs", "active-skills")
 	goal := l.record("goal", run, "dates", "task-advance", "Dates", "Asked for", "Tests", "--status", "carried_forward")
 	l.record("evidence", run, "log", "execution", "commit 1a2b3c", "A log")
@@ -66,6 +71,7 @@ func TestRealWiskTakesTheCommandsInTheHelp(t *testing.T) {
 		}
 		return reply
 	}
+	reopen := func() { d.Remove(outcomeFile).Set(runFile, "-outcome", "-finished_at", "status: in_progress") }
 	for name, steps := range map[string]func(){
 		"handoff/missing": func() {
 			d.Remove(handoffFile).Commit()
@@ -82,14 +88,22 @@ func TestRealWiskTakesTheCommandsInTheHelp(t *testing.T) {
 			wisk.obey(d, "goal/unresolved")
 			d.Set(goalFile, "status: carried_forward").Want("", "--base", "HEAD", "--all")
 		},
-		"run/unverified": func() {
+		"run/unverified or run/check-failed": func() {
 			d.Set(checkFile, "status: fail").Set(outcomeFile, "work_status: complete")
+			if wisk.release == wisk04 {
+				wisk.obey(d, "run/check-failed")
+				reopen()
+				must("run", "check", run, "again", "verification", "Run them", "They pass", "pass")
+				must("run", "outcome", run, "final", "partial", "partial", "Half done", "Go on")
+				d.Want("")
+				return
+			}
 			wisk.obey(d, "run/unverified")
 			d.Set(outcomeFile, "work_status: partial").Want("")
 		},
 		"run/requirement": func() {
 			wisk.obey(d.Remove(checkFile), "run/requirement")
-			d.Remove(outcomeFile).Set(runFile, "-outcome", "status: in_progress")
+			reopen()
 			must("run", "check", run, "tests", "verification", "Run them", "They pass", "pass")
 			must("run", "outcome", run, "final", "partial", "partial", "Half done", "Go on")
 			d.Want("")

@@ -20,7 +20,7 @@ func TestAssetsMatchWhatWiskInstalls(t *testing.T) {
 			d := linttest.NewRepository(t)
 			d.Must(linttest.Tool(t, "wisk-"+release+"/bin/wisk"), "init")
 			compareCatalogue(d.Sub(consumerBundle), release)
-			compareTypes(d.Sub(".wisk/specs"))
+			compareTypes(d.Sub(".wisk/specs"), release)
 
 			// Tracked, as in Wisk's own repository, the managed files are checked like any others.
 			own := linttest.NewRepository(t)
@@ -28,8 +28,9 @@ func TestAssetsMatchWhatWiskInstalls(t *testing.T) {
 			own.Copy(d.Join(".wisk/specs"), "specs")
 			own.Commit()
 			for _, f := range own.Check() {
-				// That skill rests on no record.
-				if f.Rule != "lineage/ungrounded" || !strings.HasSuffix(f.Path, "adopt-wisk-consumer.md") {
+				// That skill rests on no record: in 0.4 it names an RFC as its source.
+				isUngrounded := f.Rule == "lineage/ungrounded" || f.Rule == "lineage/unresolved"
+				if !isUngrounded || !strings.HasSuffix(f.Path, "adopt-wisk-consumer.md") {
 					t.Error(f)
 				}
 			}
@@ -73,11 +74,11 @@ func compareCatalogue(d *linttest.Dir, release string) {
 
 // Fields that a spec document calls required, though Wisk does without them or inherits them.
 var requiredOnlyInProse = []string{
-	"ContextPolicy.mode", "LoopRun.timestamp", "LoopRun.session_type", "SessionType.title", "SessionType.purpose", "SessionType.run_spec", "RunSpec.title", "RunSpec.version", "RunSpec.status",
+	"ContextPolicy.mode", "LoopRun.timestamp", "LoopRun.started_at", "LoopRun.session_type", "SessionType.title", "SessionType.purpose", "SessionType.run_spec", "RunSpec.title", "RunSpec.version", "RunSpec.status",
 	"RunSpec.required_reading_kinds", "RunSpec.required_goal_kinds", "RunSpec.required_evidence_kinds", "RunSpec.required_check_kinds",
 }
 
-func compareTypes(d *linttest.Dir) {
+func compareTypes(d *linttest.Dir, release string) {
 	documents, err := fs.Glob(os.DirFS(d.Path), "*.md")
 	d.OK(err)
 	for _, path := range documents {
@@ -123,6 +124,8 @@ func compareTypes(d *linttest.Dir) {
 			expected := map[string]string{"TIMESTAMPTZ": "a real date", "BOOLEAN": "true or false", "BIGINT": "an integer"}[column.Type.Name]
 			if field == nil || slices.Contains(field.Type, "array") != (column.Type.Dimensions > 0) || !strings.HasPrefix(field.Description, expected) {
 				d.Errorf("%s has the column %+v, but its schema %+v", path, column, field)
+			} else if field.RemovedIn != "" && strings.HasPrefix(release, field.RemovedIn) {
+				d.Errorf("%s still has the column %s, which its schema calls removed", path, column.Name)
 			}
 		}
 	}
