@@ -5,6 +5,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // onAccountableRuns skips unpinned runs, which predate goal accountability.
@@ -42,7 +43,7 @@ var _ = register(lint.Rule{
 				Place: lint.At(goal, bundle.FieldStatus), Value: goal.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("goal %s is still %s, but its run is closed", quote(goal.Name()), goal.Status()),
 				Help: "hand it on: edit its status to carried_forward, then run " +
-					handoffCommand(p.Bundle, run, goal.ID),
+					wisk.HandOff(p.Bundle, run, goal.ID).InText(),
 			})
 		}
 	}),
@@ -59,7 +60,7 @@ var _ = register(lint.Rule{
 				Place: lint.At(goal, bundle.FieldStatus), Topic: handoffsTopic(run),
 				Message: fmt.Sprintf("goal %s is carried_forward, but no Handoff from run %s lists it",
 					quote(goal.Name()), quote(run.Name())),
-				Help: "hand it on: " + handoffCommand(p.Bundle, run, goal.ID),
+				Help: "hand it on: " + wisk.HandOff(p.Bundle, run, goal.ID).InText(),
 			}
 			finding.Related = otherHandoffs(run)
 			p.Report(finding)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 func onHandoffs(check func(*lint.BundlePass, *bundle.Record)) func(*lint.BundlePass) {
@@ -31,7 +32,7 @@ var _ = register(lint.Rule{
 				Place:   lint.At(outcome, bundle.FieldWorkStatus),
 				Topic:   handoffsTopic(run),
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
-				Help:    "restore the Handoff if it was lost; otherwise run " + handoffCommand(p.Bundle, run, goals...),
+				Help:    "restore the Handoff if it was lost; otherwise run " + wisk.HandOff(p.Bundle, run, goals...).InText(),
 			})
 		}
 	}),
@@ -122,7 +123,7 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place:   lint.At(handoff, bundle.FieldStatus),
 				Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
-				Help:    "take it up in a new run, which says whether its goals still stand: " + startCommand(p.Bundle),
+				Help:    "take it up in a new run, which says whether its goals still stand: " + wisk.Start(p.Bundle, "").InText(),
 			})
 		}
 	}),

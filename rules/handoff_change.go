@@ -6,6 +6,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 var _ = register(lint.Rule{
@@ -46,7 +47,7 @@ func reportDropped(p *lint.ChangePass, pair bundle.Pair) {
 		Place:   lint.At(handoff, bundle.FieldContinuedByRun),
 		Value:   named.ID,
 		Message: "the Handoff carries goals, and is archived in the name of run " + quote(named.Name()),
-		Help:    "undo the archiving, and take its goals up in a new run: " + startCommand(p.New),
+		Help:    "undo the archiving, and take its goals up in a new run: " + wisk.Start(p.New, "").InText(),
 	}
 	before, run := p.Old.ByID(named.ID, bundle.LoopRun), trackedRun(p.New, named.ID)
 	switch {
@@ -91,7 +92,7 @@ var _ = register(lint.Rule{
 		}
 		help := "restore " + r.Old.Path + " as it was before this change, then create the new Handoff under another id"
 		if run := p.New.RunOf(r.New); run != nil {
-			help += ": " + handoffCommand(p.New, run, r.New.Texts(bundle.FieldGoals)...)
+			help += ": " + wisk.HandOff(p.New, run, r.New.Texts(bundle.FieldGoals)...).InText()
 		}
 		p.Report(lint.Finding{
 			Place:      lint.AtKey(r.New, "id"),

@@ -7,6 +7,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 func isSealed(p *lint.ChangePass, old *bundle.Record) bool { return p.Old.Sealed(old) }
@@ -198,7 +199,7 @@ var _ = register(lint.Rule{
 					Place: lint.At(r, bundle.FieldRun),
 					Message: fmt.Sprintf("this %s was added to run %s after that was closed",
 						r.Type, quote(run.Name())),
-					Help:       "delete it, and record the work in a new run: " + startCommand(p.New),
+					Help:       "delete it, and record the work in a new run: " + wisk.Start(p.New, "").InText(),
 					Transition: &lint.Transition{New: bundle.ContentDigest(p.New.Read(r.Path))},
 					Related: []lint.Related{
 						{Place: lint.At(run, bundle.FieldStatus), Message: "the run was closed before this change"},

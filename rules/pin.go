@@ -8,6 +8,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // restorePin is the help of the pin rules. None has a fix: a recomputed digest would erase the evidence.
@@ -27,11 +28,7 @@ func startAgain(b *bundle.Bundle, run *bundle.Record) string {
 
 // restartCommand starts another run of the same session type.
 func restartCommand(b *bundle.Bundle, run *bundle.Record) string {
-	session := run.Text(bundle.FieldSessionType)
-	if session == "" {
-		return startCommand(b)
-	}
-	return wiskCommand(b, "start", `"TASK"`, "--session-type", shellWord(session))
+	return wisk.Start(b, run.Text(bundle.FieldSessionType)).InText()
 }
 
 // pinCheck returns the field at fault and a message; "" if it finds nothing.

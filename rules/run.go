@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // onRuns runs a check on each run.
@@ -88,7 +89,7 @@ var _ = register(lint.Rule{
 					Place:   lint.At(outcome, bundle.FieldWorkStatus),
 					Value:   kind,
 					Message: "the work is reported complete, but no " + quote(kind) + " check passed",
-					Help: "hand the unverified work on: " + handoffCommand(p.Bundle, run) +
+					Help: "hand the unverified work on: " + wisk.HandOff(p.Bundle, run).InText() +
 						"; if the run is not published yet, also edit work_status to partial",
 					Related: []lint.Related{
 						{Place: lint.At(failed, bundle.FieldStatus), Message: "this check did not pass"},

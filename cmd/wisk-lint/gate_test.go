@@ -81,7 +81,7 @@ func (r agentRun) dropGoal(d *linttest.Dir) {
 func (r agentRun) handOff(d *linttest.Dir, path string) {
 	id := strings.TrimSuffix(strings.TrimPrefix(path, "knowledge/"), ".md")
 	d.Write(path, d.Read(handoffFile))
-	d.Set(path, "id: "+id, "status: active", "created_by_run: "+r.id(), "goals: ["+r.goalID()+"]")
+	d.Set(path, "id: "+id, "title: Leap years", "status: active", "created_by_run: "+r.id(), "goals: ["+r.goalID()+"]")
 	d.Set(path, fmt.Sprintf(`created_at: "2026-01-%02dT09:30:00Z"`, r.day), "-continued_by_run", "-archived_at", "-resolution")
 }
 

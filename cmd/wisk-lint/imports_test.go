@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"lint/schema"},
 	{"lint/bundle"},
 	{"lint", "lint/internal/cache", "lint/linttest"},
-	{"lint/forge", "lint/github", "lint/internal/strict"},
+	{"lint/forge", "lint/github", "lint/internal/strict", "lint/wisk"},
 	{"lint/internal/config", "lint/internal/baseline", "lint/discover", "lint/report"},
 	{"lint/workflow", "lint/overview", "lint/internal/load"},
 	{"lint/runner"},

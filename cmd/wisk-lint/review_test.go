@@ -14,6 +14,8 @@ func reviewedBranch(t *testing.T) *linttest.Dir {
 	d := newGateRepository(t, writes("src/dates.py", "one\ntwo\n"))
 	newRun.dropGoal(d)
 	newRun.archive(d)
+	newRun.copyParts(d, "-disposition", "-environment")
+	d.Set(activeHandoff, "resolution: Leap years are read")
 	newRun.handOff(d, "knowledge/handoffs/next.md")
 	d.Set(newRun.file(""), "task: Read leap years")
 	d.Set(newRun.file("-goal"), "goal: Accept 29 February").Set(newRun.file("-outcome"), "summary: All but 1900 work")
@@ -21,7 +23,7 @@ func reviewedBranch(t *testing.T) *linttest.Dir {
 	d.Write(newRun.file("-evidence"), record("type: RunEvidence", "id: run-evidence/new/fix", "run: "+newRun.id(),
 		"kind: change", "reference: src/dates.py:2", "summary: The new rule"))
 	d.Set(skillFile, "version: 1.1.0").Write(skillFile, d.Read(skillFile)+"\nTest 29 February too.\n")
-	d.Write(configFile, "rules: {goal/none: off}")
+	d.Set(specFile, "version: 1.1.0", "allowed_result_states: [success, partial, skipped]")
 	return d
 }
 
@@ -31,7 +33,9 @@ func TestReview(t *testing.T) {
 	d.Stage().Expect(0, "review --staged", "Awaiting approval", "Read leap years")
 	d.Commit()
 	text := d.Expect(0, "review --base origin/main").Stdout
-	linttest.Golden(t, "testdata/review.txt", text)
+	if text != codeAfter(d, "README.md", "$ wisk-lint review --base origin/main\n") {
+		t.Errorf("README.md should show:\n%s", text)
+	}
 	for _, mode := range []string{"review", "review --commit HEAD"} {
 		if other := d.Expect(0, mode).Stdout; other != text {
 			t.Errorf("%s differs:\n%s", mode, other)
@@ -63,7 +67,7 @@ func TestReviewAsJSON(t *testing.T) {
 	d := reviewedBranch(t)
 	d.OK(json.Unmarshal([]byte(d.Expect(0, "review --format json").Stdout), &review))
 	got := fmt.Sprint(review.Passed, linttest.Findings(review.Awaiting).Rules(), review.Runs, review.Lessons)
-	if !strings.HasSuffix(got, "gate-loosened[{"+newRun.id()+" [{carried_forward}]}] [{[+Test 29 February too.]}]") || review.Passed {
+	if !strings.HasSuffix(got, "contract-weakened[{"+newRun.id()+" [{carried_forward}]}] [{[]} {[+Test 29 February too.]}]") || review.Passed {
 		t.Errorf("got %s", got)
 	}
 }

@@ -2,7 +2,7 @@
 package overview
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +16,9 @@ type Status struct {
 	Version        int       `json:"version"`
 	OpenRuns       []OpenRun `json:"open_runs"`
 	ActiveHandoffs []Handoff `json:"active_handoffs"`
+	// NextStartResumes holds the open run that `wisk start` resumes when it is given no task. It holds several if the
+	// priorities of their session types decide.
+	NextStartResumes []string `json:"next_start_resumes"`
 	// DroppedGoals are the goals of closed runs that were neither achieved nor handed on.
 	DroppedGoals []Goal  `json:"dropped_goals"`
 	Chains       []Chain `json:"chains"`
@@ -40,12 +43,6 @@ type OpenRun struct {
 	RunSpec        string `json:"run_spec"`
 	ResumedHandoff string `json:"resumed_handoff,omitempty"`
 	Needs          []Need `json:"needs"`
-}
-
-// Need is something that a run lacks. Requirement is the label that `wisk check` gives it.
-type Need struct {
-	Requirement string `json:"requirement"`
-	Message     string `json:"message"`
 }
 
 // Handoff is one that no run has archived.
@@ -77,6 +74,7 @@ type Chain struct {
 // NewStatus sums up some bundles. shown gives the form of paths.
 func NewStatus(bundles []*bundle.Bundle, now time.Time, shown func(string) string) *Status {
 	s := &Status{Version: 1, OpenRuns: []OpenRun{}, ActiveHandoffs: []Handoff{}, DroppedGoals: []Goal{}, Chains: []Chain{}, Unreadable: []string{}}
+	s.NextStartResumes = []string{}
 	for _, b := range bundles {
 		if b.Wisk {
 			reader{b, now, shown}.addTo(s)
@@ -120,12 +118,29 @@ func (r reader) addTo(s *Status) {
 	})...)
 	active := slices.DeleteFunc(slices.Clone(r.OfType(bundle.Handoff)), func(h *bundle.Record) bool { return h.StatusIn("archived") })
 	s.ActiveHandoffs = append(s.ActiveHandoffs, parallel.Map(active, func(h *bundle.Record) Handoff { return r.handoff(h, resumedBy[h]) })...)
+	s.NextStartResumes = append(s.NextStartResumes, oldestOfEachSessionType(open)...)
 	s.Chains = append(s.Chains, r.chains(active)...)
 	for _, record := range r.Records {
 		if record.Unreadable {
 			s.Unreadable = append(s.Unreadable, r.shown(record.Path))
 		}
 	}
+}
+
+// oldestOfEachSessionType returns the ids of the runs among which Wisk chooses one to resume.
+func oldestOfEachSessionType(runs []*bundle.Run) []string {
+	runs = slices.Clone(runs)
+	slices.SortFunc(runs, func(a, b *bundle.Run) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	var ids []string
+	isSeen := map[string]bool{}
+	for _, run := range runs {
+		sessionType := run.Text(bundle.FieldSessionType)
+		if run.Open && !isSeen[sessionType] {
+			isSeen[sessionType] = true
+			ids = append(ids, run.ID)
+		}
+	}
+	return ids
 }
 
 func (r reader) item(record *bundle.Record, title string, since time.Time) Item {
@@ -158,47 +173,6 @@ func (r reader) handoff(record *bundle.Record, resumedBy []string) Handoff {
 		}
 	}
 	return h
-}
-
-// needs returns what keeps a run from closing, in the order in which Wisk asks for it.
-func (r reader) needs(run *bundle.Run) []Need {
-	needs := []Need{}
-	add := func(label, format string, arguments ...any) {
-		needs = append(needs, Need{label, fmt.Sprintf(format, arguments...)})
-	}
-	for _, fault := range run.ResumeFaults() {
-		if fault.Check == nil {
-			add("check:"+fault.Kind, "a %s check", fault.Kind)
-		} else {
-			add("check:"+fault.Kind+":resolved", "another %s check: the last one %s", fault.Kind, fault.Reason)
-		}
-	}
-	contract := r.Contract(run)
-	if contract == nil {
-		add("run-spec-snapshot", "a sound pin and a known RunSpec; `wisk-lint` says what is wrong")
-	}
-	for _, missing := range run.Missing(contract) {
-		add(strings.ToLower(strings.TrimPrefix(missing.Type, "Run"))+":"+missing.Kind, "a %s of kind %q", missing.Type, missing.Kind)
-	}
-	if run.WasStartedSince04() { // only from Wisk 0.4 does a check have to pass
-		for _, check := range run.FailedChecks(contract) {
-			kind := check.Text(bundle.FieldKind)
-			add("check:"+kind, "a passing %q check: the standing one has status %s", kind, check.Status())
-		}
-	}
-	if run.LacksGoal() {
-		add("goal:terminal", "a goal that is achieved or carried forward")
-	}
-	for _, goal := range run.UnresolvedGoals() {
-		add("goal-state:"+goal.ID, "goal %q to be achieved or carried forward: it is %s", goal.Name(), goal.Status())
-	}
-	for _, goal := range r.DroppedGoals(run) {
-		add("handoff:"+goal.ID, "a Handoff that lists the carried goal %q", goal.Name())
-	}
-	if run.Outcome() == nil {
-		add("outcome", "an outcome")
-	}
-	return needs
 }
 
 // chains follows each active Handoff back through the Handoffs that its run took over. Each link is walked once.

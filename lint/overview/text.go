@@ -41,7 +41,19 @@ func (s *Status) WriteText(to io.Writer) error {
 		}
 		for _, need := range run.Needs {
 			w.printf("  needs:   %s", need.Message)
+			if need.Command != "" {
+				w.printf("           %s", need.Command)
+			}
 		}
+		w.printf("")
+	}
+	if len(s.OpenRuns) > 0 {
+		w.printf("Fill in the words in capitals. Put pass, achieved or complete in a command only where that is true.")
+	}
+	if len(s.NextStartResumes) > 0 {
+		w.printf("The next `wisk start` without a task resumes %s, and starts no new work.", lint.Choices(s.NextStartResumes))
+	}
+	if len(s.OpenRuns) > 0 {
 		w.printf("")
 	}
 	for _, handoff := range s.ActiveHandoffs {
