@@ -92,8 +92,8 @@ func approvalAdvice(result *lint.Result) string {
 	if len(awaiting) == 0 {
 		return ""
 	}
-	advice := "\n**Waiting for a maintainer's approval: " + lint.Count(len(awaiting), "finding") + ".** " +
-		"If you agree with them, add the label `wisk-lint:approved` to the pull request. If it is there already, " +
+	advice := "\n**To approve " + lint.Count(len(awaiting), "finding") + ",** " +
+		"add the label `wisk-lint:approved` to the pull request. If it is there already, " +
 		"remove it and add it again: a later push voids it. Outside GitHub, run the check with `--approved`."
 	if slices.ContainsFunc(result.Diagnostics, isOtherError) {
 		advice += " Approval does not excuse the other errors, so wait until those are put right."
