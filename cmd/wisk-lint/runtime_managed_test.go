@@ -28,14 +28,19 @@ func TestAssetsMatchWhatWiskInstalls(t *testing.T) {
 			own.Copy(d.Join(".wisk/specs"), "specs")
 			own.Commit()
 			for _, f := range own.Check() {
-				// That skill rests on no record: in 0.4 it names an RFC as its source.
-				isUngrounded := f.Rule == "lineage/ungrounded" || f.Rule == "lineage/unresolved"
-				if !isUngrounded || !strings.HasSuffix(f.Path, "adopt-wisk-consumer.md") {
+				if !isAboutManagedSkill(f) {
 					t.Error(f)
 				}
 			}
 		})
 	}
+}
+
+// isAboutManagedSkill reports whether a finding says that Wisk's own skill rests on no record, which is so:
+// in 0.4 it names an RFC as its source.
+func isAboutManagedSkill(f linttest.Finding) bool {
+	isUngrounded := f.Rule == "lineage/ungrounded" || f.Rule == "lineage/unresolved"
+	return isUngrounded && strings.HasSuffix(f.Path, "adopt-wisk-consumer.md")
 }
 
 func compareCatalogue(d *linttest.Dir, release string) {

@@ -1,13 +1,16 @@
 package main_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wisk-lint/wisk-lint/lint/linttest"
 )
 
 // leaveWorkUndone leaves what an upgrade has to carry over: a RunSpec with a key that Wisk 0.4 drops, a closed run that
 // is pinned to it and whose check failed, an active Handoff, and an open run.
-func (l *wiskLife) leaveWorkUndone() (handoff, open string) {
+func (l *wiskLife) leaveWorkUndone() (failed, handoff, open string) {
 	l.Helper()
 	l.add("local/triage.md", "type: RunSpec\nid: run-specs/triage\nversion: 1.0.0\nparent_spec: run-specs/experience\n"+
 		"allowed_entry_states:\n  - scaffold", "# Triage")
@@ -20,10 +23,12 @@ func (l *wiskLife) leaveWorkUndone() (handoff, open string) {
 		"--goals", goal, "--target-session-type", "session-types/standard-experience").ID
 	l.finish(run, "partial", "partial", "Half done", "Go on")
 
-	open = l.start("Sort the wiki", "wiki", "standard-wiki")
+	// Wisk 0.4 drops two of the readings that this parent requires.
+	l.add("local/sorting.md", "type: RunSpec\nid: run-specs/sorting\nversion: 1.0.0\nparent_spec: run-specs/wiki", "# Sorting")
+	open = l.start("Sort the wiki", "sorting", "standard-wiki")
 	l.read(open, "Nothing new.", "experiences", "wiki", "active-handoffs")
 	l.record("check", open, "first-try", "grounding", "Follow the citations", "They hold", "pass")
-	return handoff, open
+	return run, handoff, open
 }
 
 // upgradeTo installs another release in both ways: over the old managed files, and as a fresh clone does.
@@ -59,7 +64,7 @@ func TestRealWiskMigrationRaisesNoAlarm(t *testing.T) {
 	l := newWiskLife(t, startWisk(t, "0.3.2"))
 	l.bases = []string{l.Git("rev-parse", "HEAD")}
 	first, _ := l.handOver("Plain text")
-	handoff, open := l.leaveWorkUndone()
+	failed, handoff, open := l.leaveWorkUndone()
 
 	l.bases = append(l.bases, l.Git("rev-parse", "HEAD"))
 	l.upgradeTo(startWisk(t, wisk04))
@@ -71,6 +76,11 @@ func TestRealWiskMigrationRaisesNoAlarm(t *testing.T) {
 		}
 	}
 
+	// Wisk holds an old run to its new rule that checks must pass. wisk-lint does not, since the run is sealed.
+	if labels := l.wisk.unsatisfied(l.Dir, []string{failed}); !slices.Equal(labels, []string{"check:verification"}) {
+		t.Errorf("wisk check %s: %q", failed, labels)
+	}
+
 	l.record("goal", open, "sort", "consolidate-knowledge", "Sort it", "It grew", "An order", "--status", "achieved")
 	l.record("evidence", open, "none", "consolidation", "wisk context", "Nothing to sort")
 	l.record("check", open, "sources", "grounding", "Follow the citations", "They hold", "pass")
@@ -79,4 +89,22 @@ func TestRealWiskMigrationRaisesNoAlarm(t *testing.T) {
 	l.learn(first)
 	l.Clone().Want("")
 	t.Logf("%d steps", l.steps)
+}
+
+func TestRealWiskUpgradeOfTrackedFilesWeakensNothing(t *testing.T) {
+	d := linttest.NewRepository(t)
+	install := func(release, command string) {
+		d.Must(linttest.Tool(t, "wisk-"+release+"/bin/wisk"), command)
+		d.Git("add", "--force", ".wisk")
+	}
+	install("0.3.2", "init")
+	before := d.Commit()
+	install(wisk04, "upgrade")
+	findings := d.Check("--staged")
+	d.Commit()
+	for _, f := range append(findings, d.Check("--base", before)...) {
+		if !isAboutManagedSkill(f) {
+			t.Error(f)
+		}
+	}
 }
