@@ -79,7 +79,9 @@ func compareCatalogue(d *linttest.Dir, release string) {
 
 // Fields that a spec document calls required, though Wisk does without them or inherits them.
 var requiredOnlyInProse = []string{
-	"ContextPolicy.mode", "LoopRun.timestamp", "LoopRun.started_at", "LoopRun.session_type", "SessionType.title", "SessionType.purpose", "SessionType.run_spec", "RunSpec.title", "RunSpec.version", "RunSpec.status",
+	"ContextPolicy.mode", "LoopRun.timestamp", "LoopRun.started_at", "LoopRun.session_type",
+	"SessionType.title", "SessionType.purpose", "SessionType.run_spec",
+	"RunSpec.title", "RunSpec.version", "RunSpec.status",
 	"RunSpec.required_reading_kinds", "RunSpec.required_goal_kinds", "RunSpec.required_evidence_kinds", "RunSpec.required_check_kinds",
 }
 

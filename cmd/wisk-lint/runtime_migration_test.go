@@ -16,7 +16,8 @@ func (l *wiskLife) leaveWorkUndone() (failed, handoff, open string) {
 		"allowed_entry_states:\n  - scaffold", "# Triage")
 	run := l.start("Triage", "triage", "standard-experience")
 	l.read(run, "Nothing", "active-handoffs", "active-skills")
-	goal := l.record("goal", run, "leap", "task-advance", "Leap days", "Asked for", "Tests", "--status", "carried_forward")
+	goal := l.record("goal", run, "leap", "task-advance", "Leap days", "Asked for", "Tests",
+		"--status", "carried_forward")
 	l.record("evidence", run, "log", "execution", "commit 1a2b3c", "A log")
 	l.record("check", run, "tests", "verification", "Run them", "One fails", "fail")
 	handoff = l.do("handoff", "create", "leap", "Leap days", run, "Half done", "Go on",
@@ -24,7 +25,8 @@ func (l *wiskLife) leaveWorkUndone() (failed, handoff, open string) {
 	l.finish(run, "partial", "partial", "Half done", "Go on")
 
 	// Wisk 0.4 drops two of the readings that this parent requires.
-	l.add("local/sorting.md", "type: RunSpec\nid: run-specs/sorting\nversion: 1.0.0\nparent_spec: run-specs/wiki", "# Sorting")
+	l.add("local/sorting.md", "type: RunSpec\nid: run-specs/sorting\nversion: 1.0.0\nparent_spec: run-specs/wiki",
+		"# Sorting")
 	open = l.start("Sort the wiki", "sorting", "standard-wiki")
 	l.read(open, "Nothing new.", "experiences", "wiki", "active-handoffs")
 	l.record("check", open, "first-try", "grounding", "Follow the citations", "They hold", "pass")
@@ -70,7 +72,8 @@ func TestRealWiskMigrationRaisesNoAlarm(t *testing.T) {
 	l.upgradeTo(startWisk(t, wisk04))
 	l.do("migrate", "--apply")
 	changes := l.Git("show", "HEAD")
-	for _, line := range []string{"-readings:", "+started_at:", "+target_session_type:", "-allowed_entry_states:", "-decision:"} {
+	expected := []string{"-readings:", "+started_at:", "+target_session_type:", "-allowed_entry_states:", "-decision:"}
+	for _, line := range expected {
 		if !strings.Contains(changes, "\n"+line) {
 			t.Errorf("the migration has no line %q", line)
 		}

@@ -205,7 +205,8 @@ func (l *wiskLife) handOver(text string) (first, second string) {
 	carried := l.record("goal", first, "Faça zones", "follow-up", text, text, text, "--status", "planned")
 	decision := l.record("decision", first, "parser", text, text, text, "--goal", done, "--alternatives", text, "--alternatives", "another")
 	log := []string{"log", "execution", "https://example.com/log", text, "--observed-at", "2026-01-05T09:00:00+02:00"}
-	evidence := l.record("evidence", first, slices.Concat(log, []string{"--goal", done}, l.wisk.before04("--decision", decision))...)
+	log = append(log, l.wisk.before04("--decision", decision)...)
+	evidence := l.record("evidence", first, append(log, "--goal", done)...)
 	if l.wisk.release == wisk04 {
 		use := l.record("skill-use", first, "adopt", "skill-adopt-wisk-consumer", "1.1.0", "active", "--notes", text)
 		l.record("observation", first, "slow", "friction", text, "low", "--skill-use", use)
@@ -214,9 +215,11 @@ func (l *wiskLife) handOver(text string) (first, second string) {
 	check := l.record("check", first, "tests", "verification", text, text, "pass", "--evidence", evidence, "--goal", done)
 	l.record("goal-status", first, done, "achieved")
 	l.record("goal-status", first, carried, "carried_forward")
-	handoff := l.do("handoff", "create", "zones", text, first, text, text, "--goals", carried, "--references", text, "--target-session-type", "session-types/standard-"+role).ID
+	handoff := l.do("handoff", "create", "zones", text, first, text, text,
+		"--goals", carried, "--references", text, "--target-session-type", "session-types/standard-"+role).ID
 	l.do("experience", "record", "import.1", text, "2026-01-05T09:00:00Z", "partial", "# Importação 🚀", "--run", first, "--context", text, "--error-code", "")
-	lists := l.wisk.before04("--goals-advanced", done, "--evidence", evidence, "--checks", check, "--experiences-recorded", "import.1")
+	lists := l.wisk.before04("--goals-advanced", done, "--evidence", evidence, "--checks", check,
+		"--experiences-recorded", "import.1")
 	l.finish(first, append([]string{"partial", "partial", text, text}, lists...)...)
 
 	l.add("local/reviewed.md", "type: RunSpec\nid: run-specs/reviewed\nversion: 1.10\nparent_spec: run-specs/experience\n"+
@@ -246,7 +249,8 @@ func (l *wiskLife) learn(source string) {
 		l.read(run, "Nothing new.", "experiences", "wiki", "active-handoffs")
 	}
 	goal := l.record("goal", run, "dates", "consolidate-knowledge", "Write it down", "It recurs", "An entry")
-	l.add("wiki/dates.md", "type: WikiEntry\nid: wiki/dates\ntitle: Dates\nstatus: active\nevidence: [import.1, "+source+"]", "# Dates\n\nSeen in `"+source+"`.")
+	l.add("wiki/dates.md", "type: WikiEntry\nid: wiki/dates\ntitle: Dates\nstatus: active\nevidence: [import.1, "+source+"]",
+		"# Dates\n\nSeen in `"+source+"`.")
 	l.record("evidence", run, "entry", "consolidation", "wiki/dates", "One entry")
 	l.record("check", run, "sources", "grounding", "Follow the citations", "They hold", "pass")
 	l.record("goal-status", run, goal, "achieved")
@@ -272,7 +276,8 @@ func (l *wiskLife) propose() {
 	l.read(run, "Dates recur.", "wiki", "work-runs", "active-skills", "proposal-history")
 	l.record("goal", run, "dates", "evolve-skill", "Try a skill", "It recurs", "A proposal", "--status", "achieved")
 	l.add("skills/proposals/dates.md", "type: SkillProposal\nid: proposals/dates\ntitle: Dates\nstatus: evaluating\n"+
-		"target_skill: skills/dates\ncandidate_version: 0.1\nbased_on: [wiki/dates]\nrun: "+run, "# Parse with an offset")
+		"target_skill: skills/dates\ncandidate_version: 0.1\nbased_on: [wiki/dates]\nrun: "+run,
+		"# Parse with an offset")
 	l.record("evidence", run, "proposal", "intervention", "proposals/dates", "One proposal")
 	l.record("check", run, "sources", "lineage", "Follow the citations", "They hold", "pass")
 	l.finish(run, "proposed", "complete", "One proposal", "Try it")
