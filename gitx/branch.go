@@ -17,7 +17,7 @@ func (r *Repository) States(branch source.Branch) (source.States, error) {
 	}
 	walk, err := r.walkBranch(base, head, branch.MayFetch)
 	if err != nil && branch.MayFetch {
-		err = fmt.Errorf("a pin has to be compared with the commit where the branch forked: %w; "+
+		err = fmt.Errorf("a finding has to be compared with each commit from where the branch forked: %w; "+
 			"leave `persist-credentials` on in actions/checkout, or give it `fetch-depth: 0`", err)
 	}
 	if err != nil {

@@ -87,8 +87,9 @@ type Finding struct {
 	// OldValue is the part of Message that shows what a change took away, such as ` from "x"`. It is left out once an
 	// allowance is requested, since that may be for a redaction.
 	OldValue string
-	// Recheck is set by a check of a bundle if the commits of the branch may explain the finding. It reports whether
-	// the finding stands. Those commits are read, and fetched, only if some finding has it.
+	// Recheck is set by a check of a bundle or its change if the commits of the branch may explain the finding. It
+	// reports whether the finding stands.
+	// Those commits are read, and fetched, only if some finding has it.
 	Recheck func(Branch) bool
 	// Transition is set by a rule that judges a change to a record.
 	Transition *Transition

@@ -69,7 +69,16 @@ func (c *Clock) Now() time.Time {
 	return c.now
 }
 
-// WasRead reports whether Now has been called.
+// HasReached reports whether the time is at or past an instant. A yes holds from then on, so it is no reading.
+func (c *Clock) HasReached(instant time.Time) bool {
+	if c.now.Before(instant) {
+		c.wasRead.Store(true)
+		return false
+	}
+	return true
+}
+
+// WasRead reports whether the clock has given an answer that time may change.
 func (c *Clock) WasRead() bool { return c.wasRead.Load() }
 
 // ChangePass is what an OnChange check sees.
@@ -111,7 +120,11 @@ type Repository struct {
 	Bundles []string
 	// Old are the old sides of a change. It is empty in a whole check, and on an old side.
 	Old []*source.Snapshot
-	Git source.Git
+	// Changes holds the change from each of those.
+	Changes []*source.Change
+	Git     source.Git
+	// Excludes reports whether the config leaves a file out.
+	Excludes func(path string) bool
 
 	checked sync.Map
 	shared  parallel.Store

@@ -25,6 +25,8 @@ type Rule struct {
 	// MarksField says that a finding shows its field to be wrong, so that correcting the field is a repair of history
 	// and not a rewrite.
 	MarksField bool
+	// NeedsChange says that the checks of bundles and of the repository find something only during a change.
+	NeedsChange bool
 
 	// A rule sets at least one of the checks. Each is called for everything of its kind, possibly at the same time.
 
@@ -58,7 +60,7 @@ func (r *Rule) Matches(pattern string) bool {
 func (r *Rule) Suppressible() bool { return !r.Guarded && r.OnSettings == nil }
 
 // JudgesChanges reports whether the rule's findings are about a change, so that no single side has them.
-func (r *Rule) JudgesChanges() bool { return r.OnChange != nil || r.OnGate != nil }
+func (r *Rule) JudgesChanges() bool { return r.OnChange != nil || r.OnGate != nil || r.NeedsChange }
 
 // Rules is a set of rules, in the order of the manual.
 type Rules []*Rule

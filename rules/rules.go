@@ -23,6 +23,8 @@ var Families = []Family{
 	{"goal", "Goals"},
 	{"handoff", "Handoffs"},
 	{"lineage", "Lineage"},
+	{"evidence", "Evidence"},
+	{"role", "Roles"},
 	{"history", "History"},
 	{"config", "Suppressions"},
 	{"workflow", "Workflows"},

@@ -13,17 +13,11 @@ var _ = register(lint.Rule{
 		if !p.IsBranch {
 			return
 		}
-		isReported := map[*bundle.Run]bool{}
-		for _, pair := range p.Pairs {
-			if pair.New == nil || pair.New.Type == bundle.Handoff || !p.Adds(pair.New) {
-				continue
-			}
-			run := p.New.RunOf(pair.New)
+		for _, run := range runsOfBranch(p) {
 			// One with an outcome has a finding of its own.
-			if run == nil || !run.Open || isReported[run] || run.Outcome() != nil {
+			if !run.Open || run.Outcome() != nil {
 				continue
 			}
-			isReported[run] = true
 			p.Report(lint.Finding{
 				Place:   lint.At(run.Record, bundle.FieldStatus),
 				Topic:   leftOpenTopic(run),

@@ -18,6 +18,9 @@ func (p Pair) IsEdit() bool { return p.Old != nil && p.New != nil && p.Old.Hash 
 // Change is a bundle on both sides of a change.
 type Change struct {
 	Old, New *Bundle
+	// Files is the same change to the whole repository. Its reads are not recorded, so a check for bundles may use it
+	// only if it removes a file: no bundle is skipped then.
+	Files *source.Change
 	// Pairs are the records whose path or bytes differ.
 	Pairs []Pair
 	// previous maps the New of each pair to its Old.

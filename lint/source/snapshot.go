@@ -83,13 +83,16 @@ type tree struct {
 	root  Entry
 
 	listings parallel.Memo[string, listing]
+	byName   func() map[string][]Entry
 	mu       sync.Mutex
 	err      error
 }
 
 // New returns the snapshot of a store. rootHash is the id of its root tree, if it has one.
 func New(store Store, rootHash string) *Snapshot {
-	return &Snapshot{tree: &tree{store: store, root: Entry{Kind: Dir, Hash: rootHash}}}
+	t := &tree{store: store, root: Entry{Kind: Dir, Hash: rootHash}}
+	t.byName = sync.OnceValue(t.indexByName)
+	return &Snapshot{tree: t}
 }
 
 // Err returns the first failure of the store.

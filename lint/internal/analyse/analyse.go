@@ -60,7 +60,9 @@ func Bundle(rules lint.Rules, b *load.Bundle, changes []*bundle.Change, now time
 }
 
 func anyDiffers(changes []*bundle.Change) bool {
-	return slices.ContainsFunc(changes, func(change *bundle.Change) bool { return len(change.Pairs) > 0 })
+	return slices.ContainsFunc(changes, func(change *bundle.Change) bool {
+		return len(change.Pairs) > 0 || change.Files.RemovesAny()
+	})
 }
 
 // HoldsFor reports whether the same rules would give the same analysis of another bundle with its changes.
@@ -81,6 +83,10 @@ func Repository(
 		Bundles:    layout.Roots,
 		Old:        old,
 		Git:        git,
+		Excludes:   layout.Config.Excludes,
+	}
+	for _, before := range old {
+		repository.Changes = append(repository.Changes, source.NewChange(before, layout.Files, git))
 	}
 	if len(repository.Paths) == 0 && len(repository.Unreadable) == 0 {
 		return nil, nil, nil

@@ -14,6 +14,7 @@ import (
 // needed only if the config has schemas.
 func Settings(rules lint.Rules, side *load.Side, findings []lint.Finding, types load.Types) ([]lint.Finding, error) {
 	comments := unusedComments(side, findings)
+	comments = slices.DeleteFunc(comments, func(c lint.Comment) bool { return waitsForChange(rules, c.Pattern) })
 	schemas := unusedSchemas(side.Config, types)
 	if len(comments) == 0 && len(schemas) == 0 {
 		return nil, nil
@@ -30,6 +31,12 @@ func Settings(rules lint.Rules, side *load.Side, findings []lint.Finding, types 
 			HasWisk:        hasWisk,
 		})
 	})
+}
+
+// waitsForChange reports whether a comment can only silence findings about a change. Other checks never use it.
+func waitsForChange(rules lint.Rules, pattern string) bool {
+	named := rules.Where(func(rule *lint.Rule) bool { return rule.Suppressible() && rule.Matches(pattern) })
+	return len(named) > 0 && !slices.ContainsFunc(named, func(rule *lint.Rule) bool { return !rule.JudgesChanges() })
 }
 
 // use is a pattern that would silence some finding in a file.

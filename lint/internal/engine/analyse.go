@@ -36,13 +36,13 @@ func (c *check) analyse(s *sides) (*analysis, error) {
 	if err := cmp.Or(bundlesErr, outsideErr, historyErr); err != nil {
 		return nil, err
 	}
-	inBundles, err := c.recheck(s, inBundles)
+	standing, err := c.recheck(s, slices.Concat(inBundles, history))
 	if err != nil {
 		return nil, err
 	}
 	c.saving.Go(func() { c.loader.SaveFootprints(s.reach, s.now) })
 
-	found.findings = slices.Concat(inBundles, outside, history)
+	found.findings = slices.Concat(standing, outside)
 	ofSettings, err := c.analyseSettings(s, s.now, found.findings)
 	found.findings = append(found.findings, ofSettings...)
 	return found, err

@@ -32,7 +32,7 @@ func (c *check) recheck(s *sides, findings []lint.Finding) ([]lint.Finding, erro
 	for i, f := range findings {
 		if isDoubtful(f) {
 			findings[i].AtMost = lint.Warning
-			findings[i].Message += " (no fault if a squashed or rebased branch forked before that was asked)"
+			findings[i].Message += " (no fault if a squashed or rebased branch had commits that explain it)"
 		}
 	}
 	return findings, err

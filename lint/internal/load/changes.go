@@ -49,6 +49,10 @@ func (l *Loader) Changes(ctx context.Context, before, after *Side) ([]Change, er
 		empty := &Bundle{Bundle: bundle.New(bundle.Parts{Context: now.Context, Files: bundle.NewTree(before.Files)})}
 		changes = append(changes, Change{bundle.NewChange(empty.Bundle, now.Bundle), empty, now})
 	}
+	files := source.NewChange(before.Files, after.Files, l.Sides.Git)
+	for _, change := range changes {
+		change.Files = files
+	}
 	return changes, nil
 }
 

@@ -39,6 +39,8 @@ func (r *Reach) Skipped() source.Folders {
 // edits is what a change does, as far as bundles can see it.
 type edits struct {
 	hasSettings bool
+	// anyRemoved is true if a file is deleted or moved. Any document may name it.
+	anyRemoved bool
 	// anyVisible is true if some difference is one that rules for bundles can see, and folders holds those above them.
 	anyVisible bool
 	folders    source.Folders
@@ -58,6 +60,7 @@ func editsBetween(old, now *Layout) edits {
 	for difference := range source.Diff(old.Files, now.Files) {
 		path := difference.Path()
 		e.hasSettings = e.hasSettings || IsSettings(path)
+		e.anyRemoved = e.anyRemoved || difference.New.Path == ""
 		isStored := difference.New.Kind == source.File && difference.New.Hash != ""
 		if isStored && (IsSettings(path) || now.roots.Hold(path)) {
 			e.stored = append(e.stored, difference.New)
@@ -84,6 +87,7 @@ func (l *Loader) Reach(now, old *Layout, plans []*Plan, maySkip bool) (*Reach, e
 		return nil, err
 	}
 	reach := &Reach{Untouched: source.Folders{}, footprints: l.Cache.LoadFootprints()}
+	maySkip = maySkip && !e.anyRemoved
 	hasSameRoots := slices.Equal(now.Roots, old.Roots)
 	for _, plan := range plans {
 		root := plan.Context.Root

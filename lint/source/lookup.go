@@ -1,0 +1,64 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// GitIgnores reports whether the snapshot's own .gitignore files cover a path, as a file or as a folder.
+// What only one machine ignores does not count, so that every clone gives the same answer.
+func (s *Snapshot) GitIgnores(path string) bool {
+	var patterns Patterns
+	dir := ""
+	for name := range strings.SplitSeq(path, "/") {
+		text, _ := s.ReadPath(Join(dir, ".gitignore")) // git, too, passes over one that it cannot read
+		patterns = append(patterns, ParsePatterns(dir, text)...)
+		dir = Join(dir, name)
+		if patterns.Ignores(dir, true) {
+			return true
+		}
+	}
+	return patterns.Ignores(path, false)
+}
+
+// Keeps is Exists, except for a folder that holds nothing which git would store. Deleting a folder's files often
+// leaves such a one on disk.
+func (s *Snapshot) Keeps(path string) bool {
+	if !s.Is(path, Dir) {
+		return s.Exists(path)
+	}
+	return slices.ContainsFunc(s.List(path), func(child Entry) bool {
+		isIgnored := child.Kind == Opaque && s.GitIgnores(child.Path)
+		return !isIgnored && s.Keeps(child.Path)
+	})
+}
+
+// EndingIn returns the files and folders whose paths end in some whole elements. The first call lists every folder.
+func (s *Snapshot) EndingIn(ending string) []Entry {
+	var found []Entry
+	for _, entry := range s.byName()[Base(ending)] {
+		if strings.HasSuffix("/"+entry.Path, "/"+ending) {
+			found = append(found, entry)
+		}
+	}
+	return found
+}
+
+func (t *tree) indexByName() map[string][]Entry {
+	index := map[string][]Entry{}
+	unrecorded := &Snapshot{tree: t}
+	unrecorded.Walk("", func(entry Entry) bool {
+		index[Base(entry.Path)] = append(index[Base(entry.Path)], entry)
+		return true
+	})
+	return index
+}
+
+// CountLines returns the number of lines in a text. The last one needs no line break.
+func CountLines(text string) int {
+	count := 0
+	for range strings.Lines(text) {
+		count++
+	}
+	return count
+}
