@@ -94,6 +94,9 @@ var _ = register(lint.Rule{
 	},
 })
 
+// resultsOfChange are the results by which a run says that it changed the knowledge.
+var resultsOfChange = []string{"updated", "proposed", "refined", "promoted"}
+
 func checkReportedChanges(p *lint.ChangePass) {
 	var outcomes []*bundle.Record
 	for _, run := range runsOfBranch(p) {
@@ -102,11 +105,14 @@ func checkReportedChanges(p *lint.ChangePass) {
 		if outcome == nil || !p.Adds(run.Record) {
 			continue
 		}
-		if slices.Contains([]string{"updated", "proposed", "refined", "promoted"}, outcome.Text(bundle.FieldResultState)) {
+		if slices.Contains(resultsOfChange, outcome.Text(bundle.FieldResultState)) {
 			outcomes = append(outcomes, outcome)
 		}
 	}
-	if outcomes == nil || slices.ContainsFunc(p.Pairs, changesKnowledge) || p.Files.Touched(discover.IsSkillFile) != nil {
+	if outcomes == nil || slices.ContainsFunc(p.Pairs, changesKnowledge) {
+		return
+	}
+	if p.Files.Touched(discover.IsSkillFile) != nil {
 		return
 	}
 	for _, outcome := range outcomes {
@@ -122,10 +128,8 @@ func checkReportedChanges(p *lint.ChangePass) {
 
 func changesKnowledge(pair bundle.Pair) bool {
 	mayBeKnowledge := func(r *bundle.Record) bool {
-		if r == nil {
-			return false
-		}
-		return r.Unreadable || r.Type == bundle.WikiEntry || r.Type == bundle.AgentSkill || r.Type == bundle.SkillProposal
+		types := []string{bundle.WikiEntry, bundle.AgentSkill, bundle.SkillProposal}
+		return r != nil && (r.Unreadable || slices.Contains(types, r.Type))
 	}
 	isOnlyMoved := pair.Old != nil && pair.New != nil && !pair.IsEdit()
 	return !isOnlyMoved && (mayBeKnowledge(pair.Old) || mayBeKnowledge(pair.New))

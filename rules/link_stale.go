@@ -63,12 +63,13 @@ func stalePathsInSkill(p skillPass, s *skillPackage) {
 		}
 		homes := []string{source.Parent(page.Path), s.dir, ""}
 		live := livePage{
-			changes:  p.Changes,
-			doc:      page.Document,
-			place:    lint.Place{Path: page.Path, Key: "path"},
-			oldPath:  page.Path,
-			homes:    homes,
-			oldHomes: homes,
+			changes:     p.Changes,
+			doc:         page.Document,
+			place:       lint.Place{Path: page.Path, Key: "path"},
+			oldPath:     page.Path,
+			homes:       homes,
+			oldHomes:    homes,
+			skillFolder: s.dir,
 		}
 		live.check(p.Pass)
 	}
@@ -88,6 +89,8 @@ type livePage struct {
 	oldPath string
 	// homes are the folders from which its paths may start, nearest first. oldHomes are the same before the change.
 	homes, oldHomes []string
+	// skillFolder is set for a page of a skill, which may be written for any repository.
+	skillFolder string
 }
 
 func (l livePage) check(p *lint.Pass) {
@@ -105,7 +108,10 @@ func (l livePage) check(p *lint.Pass) {
 			continue
 		}
 		home, isRemoved := l.homeOfRemoved(path)
-		if isRemoved && l.isMention(word, path) && !l.isDeliberate(word, oldText()) {
+		if !isRemoved || l.isGeneric(path, home) {
+			continue
+		}
+		if l.isMention(word, path) && !l.isDeliberate(word, oldText()) {
 			p.Report(l.finding(word, path, home))
 		}
 	}
@@ -131,6 +137,12 @@ func (l livePage) homeOfRemoved(path string) (home int, isRemoved bool) {
 	return home, home >= 0 && !now.GitIgnores(source.Join(l.oldHomes[home], path))
 }
 
+// isGeneric reports whether a skill gives a lone name that is not its own, such as package.json. That means the file
+// of whichever project the skill is used in.
+func (l livePage) isGeneric(path string, home int) bool {
+	return !strings.Contains(path, "/") && !source.Within(l.oldHomes[home], l.skillFolder)
+}
+
 // isMention reports whether a word is in code formatting, and plainly means a path of this repository.
 func (l livePage) isMention(word document.Piece, path string) bool {
 	before := l.doc.Text[:word.Span.Start]
@@ -139,7 +151,8 @@ func (l livePage) isMention(word document.Piece, path string) bool {
 	}
 	code, isInline := l.doc.Markdown().CodeSpanAt(word.Span.Start)
 	if strings.ContainsAny(word.Text, `/\`) {
-		return isInline || l.doc.Markdown().InCodeBlock(word.Span.Start)
+		// In a block, a lone folder is most often part of a drawing of some other tree.
+		return isInline || strings.Contains(path, "/") && l.doc.Markdown().InCodeBlock(word.Span.Start)
 	}
 	// A name without a folder has to stand alone, look like a file's, and fit no other file.
 	whole, _ := bundle.SplitMention(code.Text)

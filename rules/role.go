@@ -99,7 +99,10 @@ func policyOf(p *lint.ChangePass, run *bundle.Run) *bundle.Record {
 
 // enforcedScopes returns the paths that a policy holds a session to; nil if it sets no limit that can be checked.
 func enforcedScopes(policy *bundle.Record) []string {
-	if policy == nil || policy.Unreadable || policy.Text(fieldAccessMode) != "enforced" || policy.Faulty(fieldAccessPaths) {
+	if policy == nil || policy.Unreadable || policy.Faulty(fieldAccessPaths) {
+		return nil
+	}
+	if policy.Text(fieldAccessMode) != "enforced" {
 		return nil
 	}
 	var scopes []string
@@ -183,9 +186,10 @@ var _ = register(lint.Rule{
 				continue
 			}
 			p.Report(lint.Finding{
-				Place:   lint.At(pair.New, bundle.FieldStatus),
-				Value:   string(shared),
-				Message: "the branch " + deed + " " + quote(pair.New.ID) + ", but its runs are all of the " + string(shared) + " role",
+				Place: lint.At(pair.New, bundle.FieldStatus),
+				Value: string(shared),
+				Message: "the branch " + deed + " " + quote(pair.New.ID) +
+					", but its runs are all of the " + string(shared) + " role",
 				Help:    "record what was learned in the run, and leave this change to a skill session",
 				Related: []lint.Related{{Place: lint.At(runs[0].Record, bundle.FieldSessionType), Message: "the role"}},
 			})

@@ -15,7 +15,8 @@ var timestampFields = sync.OnceValue(func() []bundle.TypeField {
 	for _, definition := range assets.Types() {
 		for _, name := range definition.FieldNames() {
 			if definition.Properties[name].Format == "wisk-timestamp" {
-				fields = append(fields, bundle.TypeField{Type: definition.Title, Field: bundle.TraitField(definition.Title, name)})
+				field := bundle.TraitField(definition.Title, name)
+				fields = append(fields, bundle.TypeField{Type: definition.Title, Field: field})
 			}
 		}
 	}

@@ -31,7 +31,8 @@ var referencesByKind = map[bundle.ClaimKind][]string{
 }
 
 func TestWhatIsAClaim(t *testing.T) {
-	files := source.Empty().Overlay(map[string]string{".gitignore": "build/\n", "api/.gitignore": "*.csv\n", "Makefile": ""})
+	texts := map[string]string{".gitignore": "build/\n", "api/.gitignore": "*.csv\n", "Makefile": ""}
+	files := source.Empty().Overlay(texts)
 	b := bundle.New(bundle.Parts{Context: &bundle.Context{Root: ".wisk/knowledge"}, Files: bundle.NewTree(files)})
 	for want, references := range referencesByKind {
 		for _, reference := range references {

@@ -23,7 +23,7 @@ func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error)
 	if err != nil {
 		return nil, nil, err
 	}
-	findings = ofBranch
+	findings = c.withoutUntouched(s, ofBranch)
 	for _, step := range c.Sides.Inherited {
 		if len(findings) == 0 || c.All {
 			break
@@ -35,6 +35,18 @@ func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error)
 		findings = compare.WithoutInherited(findings, inherited)
 	}
 	return findings, ofBranch, nil
+}
+
+// withoutUntouched drops what earlier commits did to a bundle that this change leaves alone. Whether such a bundle is
+// loaded depends on the cache, and the result must not.
+func (c *check) withoutUntouched(s *sides, findings []lint.Finding) []lint.Finding {
+	if c.All || len(s.old) > 1 {
+		return findings
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
+		root, inBundle := s.now.RootOf(f.Path)
+		return inBundle && s.reach.Untouched[root]
+	})
 }
 
 func (c *check) inherited(s *sides, step source.Step) ([]lint.Finding, error) {
