@@ -9,6 +9,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -31,6 +32,7 @@ func stalePathsInBundle(p *lint.BundlePass) {
 	if !allRemoveFiles(changes) {
 		return
 	}
+	skillFolder := skillAround(changes[0].New, p.Root)
 	lint.VisitAll(p.Records, func(r *bundle.Record) {
 		isOfRun := r.IsComponent() || r.Definition != nil && r.Type == bundle.LoopRun
 		if isOfRun || p.Sealed(r) || p.Wisk && r.Unreadable {
@@ -41,15 +43,25 @@ func stalePathsInBundle(p *lint.BundlePass) {
 			return
 		}
 		page := livePage{
-			changes: changes,
-			doc:     p.Read(r.Path),
-			place:   lint.AtKey(r, "path"),
-			oldPath: previous.Path,
-			homes:   []string{source.Parent(r.Path), p.Root, ""},
+			changes:     changes,
+			doc:         p.Read(r.Path),
+			place:       lint.AtKey(r, "path"),
+			oldPath:     previous.Path,
+			homes:       []string{source.Parent(r.Path), p.Root, skillFolder, ""},
+			oldHomes:    []string{source.Parent(previous.Path), p.Changes[0].Old.Root, skillFolder, ""},
+			skillFolder: skillFolder,
 		}
-		page.oldHomes = []string{source.Parent(previous.Path), p.Changes[0].Old.Root, ""}
 		page.check(p.Pass)
 	})
+}
+
+// skillAround returns the folder of the skill that a bundle is part of, or "".
+func skillAround(files *source.Snapshot, root string) string {
+	dir := root
+	for dir != "" && !files.Is(source.Join(dir, discover.SkillFile), source.File) {
+		dir = source.Parent(dir)
+	}
+	return dir
 }
 
 func stalePathsInSkill(p skillPass, s *skillPackage) {

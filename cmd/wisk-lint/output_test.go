@@ -121,7 +121,7 @@ func TestManualCommands(t *testing.T) {
 
 func TestStatusAndTrace(t *testing.T) {
 	t.Parallel()
-	d := linttest.Example(t)
+	d := linttest.Example(t).With("SOURCE_DATE_EPOCH=1767800000")
 	d.Expect(0, "status", "0 open runs, 0 active Handoffs, 0 dropped goals.")
 	d.Write("knowledge/handoffs/next.md", d.Read(handoffFile))
 	d.Set("knowledge/handoffs/next.md", "id: handoffs/next", "status: active", "created_by_run: "+secondRunID, "goals: [run-goals/20260106t090000z-resume/zones]", "-continued_by_run", "-archived_at", "-resolution")

@@ -11,7 +11,9 @@ import (
 
 // reviewedBranch has a run that takes a Handoff up, hands a goal on and refines a skill, and a weakened RunSpec.
 func reviewedBranch(t *testing.T) *linttest.Dir {
-	d := newGateRepository(t, writes("src/dates.py", "one\ntwo\n"))
+	// The run does the work of several roles, so that one review shows every part.
+	allowsAnyRole := writes(configFile, "rules: {role/overreach: off}")
+	d := newGateRepository(t, steps(allowsAnyRole, writes("src/dates.py", "one\ntwo\n")))
 	newRun.dropGoal(d)
 	newRun.archive(d)
 	newRun.copyParts(d, "-disposition", "-environment")
