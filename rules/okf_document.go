@@ -71,6 +71,10 @@ func mustBeConcept(p *lint.FilePass) bool {
 }
 
 func exclusionHelp(p *lint.FilePass) string {
+	if discover.IsWiskRoot(p.Root) {
+		// `wisk init` refuses a .okfignore, and Wisk reads what the config excludes.
+		return "if it is not meant as a record, move it out of " + source.Parent(p.Root)
+	}
 	return fmt.Sprintf("if it is not meant as a record, exclude it: add the line `/%s` to %s", source.Relative(p.Path, p.Root), source.Join(p.Root, ".okfignore"))
 }
 

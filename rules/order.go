@@ -20,6 +20,8 @@ var listOrder = []string{
 	"handoff/dropped", "handoff/id-reused",
 	"lineage/unresolved", "lineage/ungrounded", "lineage/broken-citation", "lineage/weak-source",
 	"lineage/skill-version", "lineage/decision",
+	"runtime/stray-file", "runtime/no-spec", "runtime/excluded-file", "runtime/output-path", "runtime/cadence",
+	"runtime/context",
 	"history/pin-changed", "history/gate-loosened", "history/deleted", "history/late-record", "history/open-edit",
 	"history/contract-weakened",
 	"history/spec-version", "history/skill-version", "history/promotion", "history/stale-verification",

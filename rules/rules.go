@@ -23,6 +23,7 @@ var Families = []Family{
 	{"goal", "Goals"},
 	{"handoff", "Handoffs"},
 	{"lineage", "Lineage"},
+	{"runtime", "Running Wisk"},
 	{"history", "History"},
 	{"config", "Suppressions"},
 	{"workflow", "Workflows"},

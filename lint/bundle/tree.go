@@ -5,8 +5,8 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// Tree is what a bundle's rules can see of the files around it: what is there, and the text of Markdown.
-// Editing any other file thus cannot change their findings, which lets a hook skip the bundle.
+// Tree is what a bundle's rules can see of the files around it: what is there, and the text of Markdown and of
+// ignore files. Editing any other file thus cannot change their findings, which lets a hook skip the bundle.
 type Tree struct{ files *source.Snapshot }
 
 // NewTree returns that view of a snapshot.

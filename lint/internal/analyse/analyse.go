@@ -9,6 +9,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -82,7 +83,8 @@ func Repository(
 		Old:        old,
 		Git:        git,
 	}
-	if len(repository.Paths) == 0 && len(repository.Unreadable) == 0 {
+	usesWisk := len(discover.WiskFolders(layout.Files, layout.Roots)) > 0
+	if len(repository.Paths) == 0 && len(repository.Unreadable) == 0 && !usesWisk {
 		return nil, nil, nil
 	}
 	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnRepository != nil })

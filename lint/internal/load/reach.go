@@ -46,11 +46,12 @@ type edits struct {
 	stored []source.Entry
 }
 
-// isVisible reports whether a rule for bundles can see a difference. Of a file that is not Markdown, such a rule sees
-// only that it is there: see bundle.Tree. Declarations are the exception, and their reads are compared apart.
+// isVisible reports whether a rule for bundles can see a difference. Of a file that is neither Markdown nor a
+// .gitignore, such a rule sees only that it is there: see bundle.Tree. Declarations are the exception, and their reads
+// are compared apart.
 func isVisible(d source.Difference) bool {
 	isEdit := d.Old.Path == d.New.Path && d.Old.Kind == d.New.Kind
-	return !isEdit || bundle.IsMarkdown(d.Path())
+	return !isEdit || bundle.IsMarkdown(d.Path()) || source.Base(d.Path()) == bundle.GitIgnoreFile
 }
 
 func editsBetween(old, now *Layout) edits {
