@@ -44,13 +44,22 @@ func reportStrays(p *lint.RepositoryPass, folder string) {
 		if entry.Path == source.Join(folder, wiskManifest) {
 			message = "`wisk init` takes a fresh clone for initialised, and installs nothing, because of this manifest"
 		}
-		p.Report(lint.Finding{
+		finding := lint.Finding{
 			Place:   lint.AtSpan(entry.Path, "stray", source.Span{}),
 			Value:   source.Relative(entry.Path, folder),
 			Message: message,
 			Help:    strayHelp(entry, folder),
-		})
+		}
+		if mayBeRecord(entry.Path) {
+			// Its other faults would move with it, so they are not hidden.
+			finding.Topic = lint.Topic{Path: entry.Path, Name: "stray"}
+		}
+		p.Report(finding)
 	}
+}
+
+func mayBeRecord(path string) bool {
+	return bundle.IsMarkdown(path) && !bundle.IsReserved(path) && !bundle.IsGuide(path)
 }
 
 // holdsFile reports whether an entry is, or has below it, a file that git does not ignore.
@@ -83,7 +92,7 @@ func strayHelp(entry source.Entry, folder string) string {
 	if entry.Kind == source.Dir {
 		return "move its Wisk records into " + root + "/local, and anything else out of " + folder
 	}
-	if bundle.IsMarkdown(entry.Path) && !bundle.IsReserved(entry.Path) && !bundle.IsGuide(entry.Path) {
+	if mayBeRecord(entry.Path) {
 		return "if it is a Wisk record, move it into " + root + "/local; if not, " + moveOut
 	}
 	return moveOut

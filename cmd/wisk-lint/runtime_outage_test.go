@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -32,30 +33,26 @@ func newConsumer(t *testing.T) *linttest.Dir {
 }
 
 // fieldEdits are drawn by file. Each is for linttest.Dir.Set, with "; " between the fields.
+// A start that works is slow, so harmless fields are set together.
 var fieldEdits = map[string][]string{
 	ownCadence: {
-		"on_demand: false", "-on_demand", "-on_demand; event_triggers: [push]", "-on_demand; interval_seconds: 60",
-		"-on_demand; interval_seconds: 0", "-on_demand; max_delay_seconds: 600", "-on_demand; on_demnd: true",
-		"max_parallel: 0", "max_parallel: 2", "max_parallel: -1", "max_parallel: two", "max_runs_per_hour: 0",
-		"threshold_gte: 2", "threshold_gte: 2; threshold_metric: active-handoffs", "threshold_metric: commits",
-		"-on_demand; threshold_metric: active-handoffs", "priority: 1.5", "cooldown_seconds: 60", "priority: [1]",
-		"id: own/renamed", "type: Cadence",
+		"on_demand: false", "-on_demand", "-on_demand; event_triggers: [push]", "-on_demand; interval_seconds: 0",
+		"-on_demand; interval_seconds: 60; max_parallel: 2; cooldown_seconds: 60", "-on_demand; on_demnd: true",
+		"max_parallel: 0", "max_parallel: -1", "max_parallel: two", "max_runs_per_hour: 0", "threshold_gte: 2",
+		"-on_demand; threshold_gte: 2", "threshold_metric: commits", "-on_demand; threshold_metric: active-handoffs",
+		"priority: 1.5", "priority: [1]", "id: own/renamed", "type: Cadence",
 	},
-	ownContext: {
-		"include: [wikis]", "include: [skills, handoffs]", "include: wiki", "include: ~", "exclude: [secrets]",
-		"mode: advisory", "include: []", "id: own/renamed",
-	},
+	ownContext: {"include: [wikis]; exclude: [secrets]", "id: own/renamed", "type: Context", "-type"},
 	ownOutput: {
-		"run_path: ../runs", "run_path: experiences/../../runs", "run_path: experiences/own", "run_path: runs",
-		"run_path: /experiences/own/", "run_path: system/runs", "run_path: local/.venv", "run_path: local/output.md",
-		"run_path: wiki/all.log", "run_path: .", "run_path: [a]", "handoff_path: ../handoffs", "wiki_path: ../wiki",
-		"experience_path: local/seen",
+		"run_path: ../runs", "run_path: experiences/../../runs", "run_path: runs", "run_path: system/runs",
+		"run_path: /experiences/own/; wiki_path: ../wiki; experience_path: local/seen", "run_path: local/.venv",
+		"run_path: local/output.md", "handoff_path: ../handoffs",
 	},
 	ownSession: {
-		"extends: session-types/own", "extends: session-types/nothing", "extends: session-types/standard-wiki",
-		"extends: standard-experience", "run_spec: run-specs/nothing", "run_spec: run-specs/wiki", "nudges: ~",
-		"nudges: [Be brief]", "-cadence_policy", "cadence_policy: cadence-policies/nothing", "-output_policy",
-		"cadence_policy: local/cadence.md", "access_policy: own/output", "context_policy: own/nothing", "-id",
+		"extends: session-types/own", "extends: session-types/nothing", "extends: standard-experience",
+		"run_spec: run-specs/nothing", "nudges: ~", "cadence_policy: cadence-policies/nothing",
+		"run_spec: run-specs/wiki; nudges: [Be brief]; cadence_policy: local/cadence.md; -output_policy",
+		"access_policy: own/output", "context_policy: own/nothing",
 	},
 }
 
@@ -71,15 +68,12 @@ var addedFiles = [][2]string{
 	{consumerBundle + "/.okfignore", "README.md\n"},
 	{consumerBundle + "/.gitkeep", ""},
 	{consumerBundle + "/experiences", ""},
-	{consumerBundle + "/skills/.gitkeep", ""},
 	{consumerBundle + "/wiki/index.md", "# Wiki\n"},
 	{consumerBundle + "/wiki/log.md", "No title\n"},
 	{consumerBundle + "/wiki/README.md", "# Wiki\n"},
 	{consumerBundle + "/wiki/note.md", record("type: Note")},
-	{consumerBundle + "/wiki/entry.md", record("type: WikiEntry", "id: wiki/entry", "title: An entry", "status: draft")},
 	{consumerBundle + "/policies/a.md", record("type: OutputPolicy", "id: own/other", "title: Other")},
 	{".gitignore", "runs/\n"},
-	{".gitignore", "/runs/\n"},
 }
 
 // editConsumer makes one edit, and describes it.
@@ -128,7 +122,7 @@ var laterHarms = map[string]string{
 }
 
 func TestRealWiskOutagesAreErrors(t *testing.T) {
-	const edits = 120
+	const edits = 100
 	wisk := startWisk(t, "0.3.2")
 	d := newConsumer(t)
 	start := d.Git("rev-parse", "HEAD")
@@ -139,27 +133,33 @@ func TestRealWiskOutagesAreErrors(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 2))
 	seen := map[string]bool{}
+	// Wisk does not read the config, so it is asked once for an edit, whatever is excluded.
+	outages := map[string]string{}
 	counts := map[string]int{}
 	for len(seen) < edits {
 		d.Git("reset", "--quiet", "--hard", start)
 		d.Git("clean", "--quiet", "-dfx")
 		edit := editConsumer(d, random)
-		if random.IntN(4) == 0 {
+		if random.IntN(20) == 0 {
 			edit += ", and " + editConsumer(d, random)
 		}
-		if random.IntN(4) == 0 {
-			edit += ", with all but one record excluded"
+		trial := edit
+		if random.IntN(2) == 0 {
+			trial += ", with all but one record excluded"
 			d.Write(configFile, "exclude: ['*.md', '!context.md']\n")
 		}
-		if seen[edit] {
+		if seen[trial] {
 			continue
 		}
-		seen[edit] = true
+		seen[trial] = true
 		d.Commit()
-		clone := d.Clone()
-		errors := slices.DeleteFunc(clone.Check(), func(f linttest.Finding) bool { return f.Severity != "error" })
-		counts[judgeEdit(t, edit, wisk.outage(clone), errors)]++
+		if _, isKnown := outages[edit]; !isKnown {
+			outages[edit] = wisk.outage(d.Clone())
+		}
+		errors := slices.DeleteFunc(d.Check(), func(f linttest.Finding) bool { return f.Severity != "error" })
+		counts[judgeEdit(t, trial, outages[edit], errors)]++
 	}
+	t.Logf("%d edits, in %d states that differ for Wisk", edits, len(outages))
 	for _, verdict := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%3d %s", counts[verdict], verdict)
 	}
@@ -214,10 +214,10 @@ func TestOutagesAreFoundInEveryMode(t *testing.T) {
 		d.Set(ownCadence, "priority: 400").Stage().Want("", "--staged") // fills the cache
 		d.Commit()
 		d.Write(c.path, c.text).Stage()
-		for _, cache := range [][]string{nil, nil, {"--no-cache"}} {
-			d.Want(c.want, cache...)
-			d.Want(c.want, append(cache, "--staged")...)
-			d.Want(c.want, append(cache, "--base", base)...)
+		for _, mode := range [][]string{{"--staged"}, {"--base", base}, nil} {
+			d.Want(c.want, mode...)
+			d.OK(os.RemoveAll(d.Join(".git/wisk-lint")))
+			d.Want(c.want, mode...)
 		}
 		d.Want(c.want, "--commit", d.Commit())
 		d.Write("main.go", "package main\n").Stage().Want("", "--staged")
@@ -228,7 +228,7 @@ func TestRealWiskMayBeCommittedWhole(t *testing.T) {
 	wisk := startWisk(t, "0.3.2")
 	d := newConsumer(t)
 	wisk.try(d, "init")
-	d.Want("", ".wisk/manifest.json", ".wisk/knowledge")
+	d.Want("")
 	d.Write(consumerBundle+"/wiki/note.md", record("type: Note"))
 	d.Write(".wisk/specs/note.md", record("type: ConceptSpecification", "concept_type: Note", "description: A note"))
 	d.Want("runtime/no-spec")

@@ -24,10 +24,12 @@ func IsKept(path, root string) bool {
 	})
 }
 
-// WiskFolders returns the WiskFolder around each bundle that has one, and that at the top even if it has no bundle yet.
+// WiskFolders returns the WiskFolder around each bundle that has one, and that at the top if it has no bundle yet.
 func WiskFolders(files *source.Snapshot, roots []string) []string {
 	var folders []string
-	if files.Is(WiskFolder, source.Dir) {
+	isInside := func(root string) bool { return source.Within(root, WiskFolder) }
+	hasBundle := files.Is(source.Join(WiskFolder, "knowledge"), source.Dir) || slices.ContainsFunc(roots, isInside)
+	if files.Is(WiskFolder, source.Dir) && !hasBundle {
 		folders = append(folders, WiskFolder)
 	}
 	for _, root := range roots {
