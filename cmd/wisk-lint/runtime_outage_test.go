@@ -115,6 +115,7 @@ var laterHarms = map[string]string{
 	"are lost":              "records are written, and git ignores them",
 	"refuses to run once":   "the next clone fails, once the run is committed",
 	"handoff_path":          "`wisk start` writes no Handoff",
+	"inherits from itself":  "Wisk never chooses a session type that is extended, and cannot start this one",
 	"knows no category":     "the session starts with other context than was meant",
 	"threshold has no":      "another trigger starts the session",
 	"never chooses":         "another session type starts",
@@ -237,7 +238,7 @@ func TestRealWiskMayBeCommittedWhole(t *testing.T) {
 	d.Git("add", "--force", ".wisk")
 	d.Commit()
 	clone := d.Clone()
-	clone.Want("")
+	clone.Expect(0, "")
 	if outage := wisk.outage(clone); outage != "" {
 		t.Error(outage)
 	}
