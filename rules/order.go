@@ -22,6 +22,8 @@ var listOrder = []string{
 	"lineage/skill-version", "lineage/decision",
 	"evidence/missing", "evidence/no-change",
 	"role/access", "role/overreach",
+	"runtime/stray-file", "runtime/no-spec", "runtime/excluded-file", "runtime/output-path", "runtime/cadence",
+	"runtime/context",
 	"history/pin-changed", "history/gate-loosened", "history/deleted", "history/late-record", "history/open-edit",
 	"history/contract-weakened",
 	"history/spec-version", "history/skill-version", "history/promotion", "history/stale-verification",

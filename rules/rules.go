@@ -25,6 +25,7 @@ var Families = []Family{
 	{"lineage", "Lineage"},
 	{"evidence", "Evidence"},
 	{"role", "Roles"},
+	{"runtime", "Running Wisk"},
 	{"history", "History"},
 	{"config", "Suppressions"},
 	{"workflow", "Workflows"},
