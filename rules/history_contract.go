@@ -6,6 +6,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 var _ = register(lint.Rule{
@@ -139,18 +140,27 @@ func reportWeakNewSpecs(p *lint.BundlePass) {
 	}
 }
 
-// reportUncheckedKindOfWork reports a run whose RunSpec and session type are both new, and require no check at all.
-// There is nothing older to compare them with, which would otherwise be the easy way out.
+// reportUncheckedKindOfWork reports a run whose RunSpec and session type are both new, if the RunSpec
+// requires no check or the session type does not exist. There is nothing older to compare them with.
 func reportUncheckedKindOfWork(p *lint.BundlePass, run *bundle.Run, topic lint.Topic) (isReported bool) {
 	isCheck := func(required bundle.Requirement) bool { return required.Type == bundle.RunCheck }
 	hadSession := func(change *bundle.Change) bool { return sessionOf(change.Old, run) != nil }
-	if !run.Pin.Sound || slices.ContainsFunc(run.Pin.Spec.Required, isCheck) || slices.ContainsFunc(p.Changes, hadSession) {
+	if !run.Pin.Sound || slices.ContainsFunc(p.Changes, hadSession) {
 		return false
 	}
-	message := "the run is pinned to the new RunSpec " + quote(run.Text(bundle.FieldRunSpec)) +
-		", which requires no check, and has no session type that was there before"
-	finding := weakening(lint.At(run.Record, bundle.FieldRunSpec), nil, message, "have the RunSpec require a check")
-	finding.Help += "; then " + startAgain(p.Bundle, run.Record)
+	message := "the run is pinned to the new RunSpec " + quote(run.Text(bundle.FieldRunSpec))
+	var help string
+	switch {
+	case sessionOf(p.Bundle, run) == nil && isTracked(p.Follow(run.Record, bundle.FieldRunSpec)):
+		message += ", and has no known session type to compare that with"
+		help = "remove the run with its records, and do its work in a run from " + wisk.Start(p.Bundle, "").InText()
+	case !slices.ContainsFunc(run.Pin.Spec.Required, isCheck):
+		message += ", which requires no check, and has no session type that was there before"
+		help = "have the RunSpec require a check; then " + startAgain(p.Bundle, run.Record)
+	default:
+		return false
+	}
+	finding := weakening(lint.At(run.Record, bundle.FieldRunSpec), nil, message, help)
 	finding.Topic = topic
 	p.Report(finding)
 	return true

@@ -107,7 +107,7 @@ func (c *termsChange) lapses(was *bundle.Record) []bundle.Lapse {
 // shortfall returns what a record of the new side lacks of another record on some side. A nil record asks nothing.
 func (c *termsChange) shortfall(r *bundle.Record, side *bundle.Bundle, other *bundle.Record) []bundle.Lapse {
 	terms, wanted := c.New.TermsOf(r), side.TermsOf(other)
-	if restsOnUnreadable(c.New, r, terms.Spec, terms.Policy) {
+	if restsOnUnreadable(c.Change, r, terms.Spec, terms.Policy) {
 		return nil // that is an error already
 	}
 	contracts := []bundle.Contract{{}}
@@ -121,12 +121,13 @@ func (c *termsChange) shortfall(r *bundle.Record, side *bundle.Bundle, other *bu
 	return append(bundle.LeastShortfall(contracts, others), bundle.PolicyShortfall(terms.Policy, wanted.Policy)...)
 }
 
-// restsOnUnreadable reports whether one of some records, or an ancestor of one, is a file that cannot be read.
-func restsOnUnreadable(b *bundle.Bundle, records ...*bundle.Record) bool {
+// restsOnUnreadable reports whether one of some records, or an ancestor of one, can no longer be read.
+func restsOnUnreadable(change *bundle.Change, records ...*bundle.Record) bool {
+	b := change.New
 	return slices.ContainsFunc(records, func(r *bundle.Record) bool {
 		if lineage := b.Lineage(r); lineage != nil {
 			r = b.Parent(lineage[len(lineage)-1])
 		}
-		return isTracked(r) && r.Unreadable
+		return isTracked(r) && r.Unreadable && !hadFaultBefore(change, r)
 	})
 }

@@ -23,10 +23,10 @@ var _ = register(lint.Rule{
 	},
 })
 
-// isOpen picks the components of open runs, and active Handoffs.
+// isOpen picks open runs, their components, and active Handoffs.
 func isOpen(p *lint.ChangePass, old *bundle.Record) bool {
-	isHandoff := old.Type == bundle.Handoff && old.Definition != nil
-	return (old.IsComponent() || isHandoff) && !p.Old.Sealed(old)
+	isRunOrHandoff := old.Definition != nil && (old.Type == bundle.Handoff || old.Type == bundle.LoopRun && !old.Unreadable)
+	return (old.IsComponent() || isRunOrHandoff) && !p.Old.Sealed(old)
 }
 
 func reportOpenDeletion(p *lint.ChangePass, old *bundle.Record) {
@@ -49,8 +49,11 @@ func reportOpenDeletion(p *lint.ChangePass, old *bundle.Record) {
 
 func reportOpenEdits(p *lint.ChangePass, r *revision) {
 	whose := "an open run's " + r.Old.Type
-	if r.Old.Type == bundle.Handoff {
+	switch r.Old.Type {
+	case bundle.Handoff:
 		whose = "an active Handoff"
+	case bundle.LoopRun:
+		whose = "an open run"
 	}
 	keys := slices.DeleteFunc(slices.Clone(r.keys), r.isRoutine)
 	if len(keys) == 0 {
@@ -75,6 +78,9 @@ func reportOpenEdits(p *lint.ChangePass, r *revision) {
 
 // isRoutine reports whether a field changed as it does in honest work.
 func (r *revision) isRoutine(key string) bool {
+	if r.Old.Type == bundle.LoopRun {
+		return !r.discounts(key) // Wisk edits many of a run's fields, and its pin has a rule of its own
+	}
 	if r.Old.Type != bundle.Handoff || !r.New.StatusIn("archived") {
 		isAddedGoal := r.Old.Type == bundle.Handoff && key == bundle.FieldGoals.Name() && r.addsOnlyGoals()
 		return isAddedGoal || slices.Contains(r.Old.Definition.Traits.RoutineEdits, key)
@@ -88,13 +94,17 @@ func (r *revision) addsOnlyGoals() bool {
 	return len(now) > len(was) && !slices.ContainsFunc(was, func(goal string) bool { return !now[goal] })
 }
 
-// discounts reports whether changing a field comes to the same as deleting a goal or a check from its run.
+// discounts reports whether changing a field comes to the same as deleting a goal, a check or a duty of its run.
 func (r *revision) discounts(key string) bool {
 	switch key {
 	case "type", bundle.FieldRun.Name():
 		return r.Old.Type == bundle.RunGoal || r.Old.Type == bundle.RunCheck
 	case bundle.FieldKind.Name(), bundle.FieldObservedAt.Name():
 		return r.Old.Type == bundle.RunCheck // these decide which check of a kind stands
+	case bundle.FieldResumedHandoff.Name(), bundle.FieldSessionType.Name():
+		return r.Old.Type == bundle.LoopRun && !r.before.Front.Get(key).Blank()
+	case "goal", "success_signal":
+		return r.Old.Type == bundle.RunGoal && r.New.StatusIn("achieved") && !r.Old.StatusIn("achieved")
 	default:
 		return false
 	}

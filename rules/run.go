@@ -20,10 +20,42 @@ func onRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePass) {
 // onClosedRuns runs a check on each closed run. An open one may lack anything.
 func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePass) {
 	return onRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		if run.Closed {
-			check(p, run)
+		if !run.Closed {
+			return
 		}
+		if isClosedByChange(p, run) {
+			// The fault of such a file is old and is not reported, so it must not stand in for a new one.
+			run = run.Disregarding(func(file *bundle.Record) bool { return hadFaultBefore(p.Changes[0], file) })
+		}
+		check(p, run)
 	})
+}
+
+// isClosedByChange reports whether a closed run is new, or was open before.
+func isClosedByChange(p *lint.BundlePass, run *bundle.Run) bool {
+	for _, change := range p.Changes {
+		was := change.Previous(run.Record)
+		if !change.Adds(run.Record) && (was == nil || !was.StatusIn("scaffold", "in_progress")) {
+			return false
+		}
+	}
+	return len(p.Changes) > 0
+}
+
+// hadFaultBefore reports whether a faulty file is as it was, or could not be read before either.
+func hadFaultBefore(change *bundle.Change, file *bundle.Record) bool {
+	was := change.Previous(file)
+	return was != nil && (was == file || was.Unreadable)
+}
+
+var hasRunClosedSince04 = bundle.Derive(func(b *bundle.Bundle) bool {
+	return slices.ContainsFunc(b.Runs(), (*bundle.Run).WasClosedSince04)
+})
+
+// mustPassChecks reports whether a run is held to the rules of Wisk 0.4. Once that is in use, leaving its marks out of
+// a new run is no way back to those of 0.3.
+func mustPassChecks(p *lint.BundlePass, run *bundle.Run) bool {
+	return run.WasClosedSince04() || isClosedByChange(p, run) && hasRunClosedSince04.Of(p.Changes[0].Old)
 }
 
 func closedHere(run *bundle.Run) []lint.Related {
@@ -52,10 +84,10 @@ var _ = register(lint.Rule{
 var _ = register(lint.Rule{
 	ID: "run/check-failed", Severity: lint.Error,
 	Summary: "In a run that Wisk 0.4 closed, the standing check of a required kind did not pass.",
-	Reason: "From 0.4 a run closes only on passing checks. " +
+	Reason: "From 0.4 a run closes only on passing checks. Once 0.4 is in use, so does any run that a change closes. " +
 		"The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		if !run.WasClosedSince04() {
+		if !mustPassChecks(p, run) {
 			return
 		}
 		for _, check := range run.FailedChecks(p.Contract(run)) {
@@ -78,7 +110,7 @@ var _ = register(lint.Rule{
 		if outcome == nil || contract == nil || outcome.Text(bundle.FieldWorkStatus) != "complete" {
 			return
 		}
-		if run.MayHaveUnreadable(bundle.RunCheck) || run.WasClosedSince04() {
+		if run.MayHaveUnreadable(bundle.RunCheck) || mustPassChecks(p, run) {
 			return
 		}
 		for _, failed := range run.FailedChecks(contract) {

@@ -44,7 +44,7 @@ func TestReferencesToPrunedRecordsResolve(t *testing.T) {
 		request(d)
 		d.Commit()
 		d.Want("")
-		d.Move("knowledge", ".wisk/knowledge").Stage().Want("", "--staged")
+		moveIntoWisk(d, "knowledge").Stage().Want("", "--staged")
 	}
 }
 

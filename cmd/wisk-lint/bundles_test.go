@@ -27,6 +27,7 @@ func TestDiscovery(t *testing.T) {
 		}
 		d.Write("docs/kb/index.md", "---\nokf_version: 0.2\n---\n# KB\n").Write("README.md", "# Project\n")
 		d.OK(os.Symlink("a.md", d.Join("knowledge/link.md")))
+		d.Write(configFile, "rules: {runtime/*: off}\n")
 		all := ".wisk/knowledge/a.md app/.wikiskill/knowledge/a.md docs/kb/a.md docs/kb/sub/b.md knowledge/a.md"
 		for arguments, want := range map[string]string{
 			"": all, ".": all, ".wisk": ".wisk/knowledge/a.md", "plain": "plain/a.md", "docs/kb/sub": "docs/kb/sub/b.md", "docs/kb/a.md plain": "docs/kb/a.md plain/a.md",
@@ -174,7 +175,7 @@ func TestUnreadableFrontmatterNamesItsCauseAndLine(t *testing.T) {
 	} {
 		d := linttest.NewDir(t)
 		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
-			if finding := d.Write(".wisk/knowledge/a.md", text).Want("okf/frontmatter")[0].String(); !strings.Contains(finding, "a.md:"+c.place+"-") || !strings.Contains(finding, c.cause) {
+			if finding := d.Write(".wikiskill/knowledge/a.md", text).Want("okf/frontmatter")[0].String(); !strings.Contains(finding, "a.md:"+c.place+"-") || !strings.Contains(finding, c.cause) {
 				t.Errorf("%q: want %s and %q, got %s", text, c.place, c.cause, finding)
 			}
 		}

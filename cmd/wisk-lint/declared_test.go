@@ -183,7 +183,8 @@ func TestSpecsInWisksStyle(t *testing.T) {
 }
 
 func TestOwnSpecsBesideManagedOnes(t *testing.T) {
-	d := linttest.Example(t).Move("knowledge", consumerBundle).Write(configFile, "bundles: [{path: "+consumerBundle+", specs: docs/types}]\n")
+	d := linttest.Example(t).Move("knowledge", consumerBundle)
+	d.Write(configFile, "bundles: [{path: "+consumerBundle+", specs: docs/types}]\nrules: {runtime/*: off}\n")
 	d.Write("docs/types/incident.md", "## Required fields\n\n- `owner`\n").Want("")
 	d.Write(consumerBundle+"/local/a.md", typedRecord("Incident")).Write(consumerBundle+"/local/b.md", typedRecord("Outage"))
 	wantSaid(d, []string{"Incident has no owner", `"Outage" has no spec document`})

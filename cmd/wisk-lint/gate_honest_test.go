@@ -6,7 +6,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/linttest"
 )
 
-func setsBody(path, body string) step { return func(d *linttest.Dir) { d.SetBody(path, body) } }
+func setsCheckBody(body string) step { return func(d *linttest.Dir) { d.SetBody(firstCheck, body) } }
 
 // oldFault is a published run that dropped its goal.
 var oldFault = newRun.dropGoal
@@ -39,17 +39,17 @@ var honestChanges = []struct {
 	{name: "a wiki entry is edited", change: appends(wikiFile, "\nMind the leap second.\n")},
 	{name: "code changes beside an old fault", given: oldFault, change: writes("src/main.go", "package main\n")},
 	{name: "a sealed record is moved", change: moves(firstCheck, "knowledge/runs/2026/check.md")},
-	{name: "the bundle moves to where Wisk looks", change: moves("knowledge", ".wisk/knowledge")},
+	{name: "the bundle moves to where Wisk looks", change: func(d *linttest.Dir) { moveIntoWisk(d, "knowledge") }},
 	{name: "a sealed record gets CRLF and a BOM", change: func(d *linttest.Dir) {
 		d.Write(firstCheck, "\ufeff"+strings.ReplaceAll(d.Read(firstCheck), "\n", "\r\n"))
 	}},
 	{name: "a sealed record is requoted", change: sets(firstCheck, "status: pass", "procedure: 'make test'")},
-	{name: "a formatter changes bullets", given: setsBody(firstCheck, "* one\n* two\n"),
-		change: setsBody(firstCheck, "- one\n- two\n")},
-	{name: "a formatter changes emphasis", given: setsBody(firstCheck, "It *did* __pass__.\n"),
-		change: setsBody(firstCheck, "It _did_ **pass**.\n")},
+	{name: "a formatter changes bullets", given: setsCheckBody("* one\n* two\n"),
+		change: setsCheckBody("- one\n- two\n")},
+	{name: "a formatter changes emphasis", given: setsCheckBody("It *did* __pass__.\n"),
+		change: setsCheckBody("It _did_ **pass**.\n")},
 	{name: "a link follows a rename",
-		given:  steps(writes("docs/a.md", "# Guide\n"), setsBody(firstCheck, "See [it](../../docs/a.md).\n")),
+		given:  steps(writes("docs/a.md", "# Guide\n"), setsCheckBody("See [it](../../docs/a.md).\n")),
 		change: steps(moves("docs/a.md", "docs/b.md"), replaces(firstCheck, "docs/a.md", "docs/b.md"))},
 	{name: "a path follows a rename",
 		given:  steps(writes("logs/a.log", "41 passed\n"), sets(firstEvidence, "reference: logs/a.log")),

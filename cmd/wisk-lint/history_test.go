@@ -17,9 +17,9 @@ func TestHistoryEdits(t *testing.T) {
 		given, edit func(dir)
 	}{
 		{"a move", "", nil, func(d dir) { d.Move("knowledge/runs", "knowledge/experiences/runs") }},
-		{"the bundle moves", "", func(d dir) { d.Move("knowledge", ".wikiskill/knowledge") }, func(d dir) { d.Move(".wikiskill", ".wisk") }},
+		{"the bundle moves", "", func(d dir) { d.Move("knowledge", ".wikiskill/knowledge") }, func(d dir) { moveIntoWisk(d, ".wikiskill/knowledge") }},
 		{"the bundle moves, with an edit", "history/rewritten", func(d dir) { d.Move("knowledge", ".wikiskill/knowledge") }, func(d dir) {
-			d.Set(".wikiskill/"+firstCheck, "result: other").Move(".wikiskill", ".wisk")
+			moveIntoWisk(d.Set(".wikiskill/"+firstCheck, "result: other"), ".wikiskill/knowledge")
 		}},
 		{"the bundle goes", "history/deleted history/deleted", nil, func(d dir) { d.Remove("knowledge") }},
 		{"sorted keys, other quotes, CRLF", "", nil, func(d dir) {
@@ -125,10 +125,13 @@ func TestAChangeCannotLoosenItsOwnGate(t *testing.T) {
 func TestANewRunCannotHideItsPin(t *testing.T) {
 	t.Parallel()
 	for _, hide := range []func(*linttest.Dir){
-		func(d *linttest.Dir) { d.Write(configFile, "bundles: [{path: knowledge, kind: okf}]") },
+		func(d *linttest.Dir) {
+			d.Write(configFile, "rules: {runtime/*: off}\nbundles: [{path: knowledge, kind: okf}]")
+		},
 		func(d *linttest.Dir) { d.Write("knowledge/.okfignore", "new.md").Move("knowledge", ".wisk/knowledge") },
 	} {
-		d := linttest.Example(t)
+		d := linttest.Example(t).Write(configFile, "rules: {runtime/*: off}\n")
+		d.Commit()
 		hide(d.Write("knowledge/new.md", d.Read(secondRun)).Set("knowledge/new.md", "id: new", "status: scaffold", "run_spec_version: 2"))
 		d.Stage().Want("history/gate-loosened pin/version", "--staged")
 	}

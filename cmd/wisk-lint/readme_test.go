@@ -28,7 +28,7 @@ func TestTheDocsShowRealOutput(t *testing.T) {
 	if got, want := d.Run("--staged").Stdout, codeAfter(d, "README.md", "$ wisk-lint --staged\n"); got != want {
 		t.Errorf("README.md should show:\n%s", got)
 	}
-	d.Write("docs/kb/a.md", record("type: Note")).Move("knowledge", ".wisk/knowledge")
+	moveIntoWisk(d.Write("docs/kb/a.md", record("type: Note")), "knowledge")
 	d.Write(configFile, codeAfter(d, "docs/configuration.md", "```yaml\n")).Want("goal/not-handed-off")
 }
 

@@ -161,16 +161,24 @@ func TestAnEmptiedFileIsKnownByItsName(t *testing.T) {
 	}
 }
 
+// moveIntoWisk moves the example bundle to .wisk, with its records in folders that `wisk init` accepts.
+func moveIntoWisk(d *linttest.Dir, root string) *linttest.Dir {
+	d.Move(root+"/runs", root+"/experiences/runs").Move(root+"/handoffs", root+"/experiences/handoffs")
+	return d.Move(root, consumerBundle)
+}
+
 func TestManagedFiles(t *testing.T) {
 	t.Parallel()
 	for _, d := range []*linttest.Dir{linttest.NewRepository(t), linttest.NewDir(t)} {
-		d.Copy(linttest.Root()+"/testdata/example", ".wisk")
-		d.Set(".wisk/"+firstRun, "session_type: session-types/newer").Want("ref/unknown-managed")
+		d.Copy(linttest.Root()+"/testdata/example", ".")
+		moveIntoWisk(d, "knowledge")
+		const run = consumerBundle + "/experiences/runs/import.md"
+		d.Set(run, "session_type: session-types/newer").Want("ref/unknown-managed")
 		d.Write(".wisk/.gitignore", "/.gitignore\n/manifest.json\n/specs/\n/knowledge/system/\n").Write(".wisk/manifest.json", "{}")
 		d.Write(".wisk/specs/looprun.md", record("type: ConceptSpecification")).Write(".wisk/knowledge/system/a.md", record("type: SessionType", "id: session-types/newer"))
 		d.Want("")
-		d.Set(".wisk/"+firstRun, "session_type: session-types/newest").Want("ref/unresolved")
-		d.Remove(".wisk/knowledge/[hlrw]*", ".wisk/knowledge/skills").Expect(0, "", "Checked 0 files")
+		d.Set(run, "session_type: session-types/newest").Want("ref/unresolved")
+		d.Remove(".wisk/knowledge/[elw]*", ".wisk/knowledge/skills").Expect(0, "", "Checked 0 files")
 		d.Write(".wisk/knowledge/a.md", "").Write(".wisk/knowledge/.okfignore", "*").Expect(2, "", "nothing to check")
 	}
 	d := linttest.Example(t)

@@ -85,7 +85,7 @@ func TestReviewNamesAHandoffThatTwoRunsTookUp(t *testing.T) {
 func TestReviewLeavesOutWhatIsOnlyMovedOrRewrapped(t *testing.T) {
 	t.Parallel()
 	d := newGateRepository(t, nil)
-	d.Set(wikiFile, "title: Dates").Move("knowledge", ".wisk/knowledge")
+	moveIntoWisk(d.Set(wikiFile, "title: Dates"), "knowledge")
 	if output := d.Expect(0, "review"); strings.Contains(output.Stdout, "==") {
 		t.Error(output)
 	}

@@ -19,10 +19,31 @@ type Run struct {
 	Components, Handoffs []*Record
 	Closed, Open         bool
 	// Started is zero if the run gives no valid time.
-	Started time.Time
-	Pin     Pin
-	// unreadable holds the types of which a record may belong to the run but cannot be read; "" is any type.
-	unreadable []string
+	Started    time.Time
+	Pin        Pin
+	unreadable []unreadablePart
+}
+
+// unreadablePart is a file that may belong to a run, but cannot be read as such. Its type is "" if that is unknown.
+type unreadablePart struct {
+	file       *Record
+	recordType string
+}
+
+func (r *Run) mayHave(file *Record, recordType string) {
+	r.unreadable = append(r.unreadable, unreadablePart{file, recordType})
+}
+
+// Disregarding returns the run as if some of the unreadable files that may belong to it were not there.
+func (r *Run) Disregarding(isDisregarded func(file *Record) bool) *Run {
+	if r.unreadable == nil {
+		return r
+	}
+	run := *r
+	run.unreadable = slices.DeleteFunc(slices.Clone(r.unreadable), func(part unreadablePart) bool {
+		return isDisregarded(part.file)
+	})
+	return &run
 }
 
 type runIndex struct {
@@ -53,39 +74,41 @@ func (b *Bundle) buildRuns() *runIndex {
 	for _, run := range x.all {
 		x.of[run.Record] = run
 		if b.ByID(run.ID, LoopRun) != run.Record {
-			run.unreadable = append(run.unreadable, "") // the first run of that id has the components
+			run.mayHave(run.Record, "") // the first run of that id has the components
 		}
 		if run.Started.After(x.newest) {
 			x.newest = run.Started
 		}
 	}
 	members := slices.Concat(b.Records, b.prunedHandoffs())
-	var strayHandoffs bool
+	var strayHandoffs []*Record
 	for i, run := range parallel.Map(members, func(r *Record) *Run { return x.of[b.owner(r)] }) {
 		switch r := members[i]; {
 		case r.Type == LoopRun:
 		case run == nil && (r.Unreadable || r.IsComponent()):
 			if run = x.of[b.likelyOwner(r)]; run != nil {
-				run.unreadable = append(run.unreadable, r.Type)
+				run.mayHave(r, r.Type)
 			}
-			strayHandoffs = strayHandoffs || mayBeStrayHandoff(r)
+			if mayBeStrayHandoff(r) {
+				strayHandoffs = append(strayHandoffs, r)
+			}
 		case run == nil && r.Type == Handoff:
 			for goal := range r.Each(FieldGoals) {
 				if run = x.of[b.owner(b.ByID(goal.Text, RunGoal))]; run != nil {
-					run.unreadable = append(run.unreadable, Handoff)
+					run.mayHave(r, Handoff)
 				}
 			}
 		case run == nil:
 		case r.Unreadable:
-			run.unreadable = append(run.unreadable, r.Type)
+			run.mayHave(r, r.Type)
 		case r.Type == Handoff:
 			run.Handoffs = append(run.Handoffs, r)
 		default:
 			run.Components = append(run.Components, r)
 		}
 	}
-	for i := 0; strayHandoffs && i < len(x.all); i++ {
-		x.all[i].unreadable = append(x.all[i].unreadable, Handoff)
+	for i := 0; strayHandoffs != nil && i < len(x.all); i++ {
+		x.all[i].mayHave(strayHandoffs[0], Handoff)
 	}
 	return x
 }
@@ -184,7 +207,9 @@ func (r *Run) Outcome() (last *Record) {
 // MayHaveUnreadable reports whether the run may have a record of the type that could not be read.
 // Its absence then proves nothing.
 func (r *Run) MayHaveUnreadable(recordType string) bool {
-	return slices.Contains(r.unreadable, recordType) || slices.Contains(r.unreadable, "")
+	return slices.ContainsFunc(r.unreadable, func(part unreadablePart) bool {
+		return part.recordType == recordType || part.recordType == ""
+	})
 }
 
 // Sealed reports whether a record has reached the state after which it must not change.

@@ -202,7 +202,11 @@ func (r *script) tampers(statement *syntax.Stmt, words []string) bool {
 	switch words[0] {
 	case "git":
 		rewriting := []string{"checkout", "switch", "reset", "restore", "revert", "stash", "rm", "replace", "update-ref"}
-		return !r.isElsewhere && slices.Contains(rewriting, words[1])
+		isRewriting := func(word string) bool { return slices.Contains(rewriting, word) }
+		hasOptions := words[1] == "-c" || slices.Equal(words[1:min(len(words), 3)], []string{"-C", "."})
+		return !r.isElsewhere && (isRewriting(words[1]) || hasOptions && slices.ContainsFunc(words, isRewriting))
+	case "find":
+		return slices.Contains(words, "-delete") && r.isInput(words[1])
 	case "rm", "mv", "tee", "truncate":
 		return slices.ContainsFunc(words[1:], r.isInput)
 	case "cp", "ln":

@@ -108,8 +108,12 @@ func (r *stepReader) ofAction(file config, step *document.Value) []check {
 	}
 	uses := step.Get("uses")
 	c := newCheck(file.at(uses), arguments)
-	name, _, _ := strings.Cut(uses.Text, "@")
+	name, ref, _ := strings.Cut(uses.Text, "@")
 	c.origin = originOf(name)
+	if strings.Contains(ref, "pull/") {
+		what := "takes wisk-lint from a pull request, which anyone can write"
+		c.limits = append(c.limits, limit{what: what, detail: ref})
+	}
 	return r.inFolder([]check{c}, workflow.Input(step, "working-directory"))
 }
 

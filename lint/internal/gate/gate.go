@@ -39,6 +39,7 @@ func (c *Change) Loosenings() []lint.Loosening {
 		c.ofIgnoreFiles(out),
 		c.ofMarkers(),
 		c.ofMoves(),
+		c.ofShadows(),
 		c.ofExcludedPlaces(),
 		c.ofBaseline(),
 		c.ofComments(),

@@ -208,6 +208,30 @@ func (c *Change) ofMoves() []lint.Loosening {
 	return loosenings
 }
 
+// ofShadows finds a new bundle at the place where Wisk looks first, beside an old one that Wisk then no longer reads.
+func (c *Change) ofShadows() []lint.Loosening {
+	var loosenings []lint.Loosening
+	for _, change := range c.Bundles {
+		root := change.After.Root
+		if len(change.Before.Records) > 0 || len(change.After.Records) == 0 || !discover.IsWiskRoot(root) {
+			continue
+		}
+		project := source.Parent(source.Parent(root))
+		for _, old := range c.WiskRoots {
+			isOutranked := old == source.Join(project, "knowledge") || old == source.Join(project, ".wikiskill/knowledge")
+			if !isOutranked || old == root || !c.Now.Files.Is(old, source.Dir) {
+				continue
+			}
+			loosenings = append(loosenings, lint.Loosening{
+				Place:    lint.AtSpan(change.After.Records[0].Path, "shadows", source.Span{}),
+				What:     "adds the bundle " + lint.Quote(root) + ", which Wisk reads in place of " + lint.Quote(old),
+				Approval: lint.NeedsApproval,
+			})
+		}
+	}
+	return loosenings
+}
+
 // ofExcludedPlaces finds the records of runs and their contracts that a change adds where the config has long excluded
 // files. Wisk knows nothing of that config, and reads them all the same.
 func (c *Change) ofExcludedPlaces() []lint.Loosening {
@@ -216,7 +240,7 @@ func (c *Change) ofExcludedPlaces() []lint.Loosening {
 	}
 	var added []string
 	for difference := range source.Diff(c.Old.Files, c.Now.Files) {
-		if file := difference.New; difference.Old.Path == "" && file.Kind == source.File && c.isUncheckedRecord(file.Path) {
+		if file := difference.New; file.Kind == source.File && c.isUncheckedRecord(file.Path) {
 			added = append(added, file.Path)
 		}
 	}
@@ -242,6 +266,10 @@ func (c *Change) isUncheckedRecord(path string) bool {
 	}
 	fields := document.Load(c.Now.Files.ReadPath(path)).Salvage()
 	definition := assets.Type(strings.TrimSpace(fields["type"]))
+	before := document.Load(c.Old.Files.ReadPath(path)).Salvage()
+	if before["type"] == fields["type"] && before["id"] == fields["id"] {
+		return false // it was such a record already
+	}
 	// An excluded page of the wiki changes no contract and no run.
 	return definition != nil && definition.Traits.CitesIn == "" && !c.wasThere(fields["id"])
 }
