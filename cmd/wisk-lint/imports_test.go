@@ -13,7 +13,7 @@ var layers = [][]string{
 	{"assets", "lint/parallel", "lint/safefile", "lint/suggest"},
 	{"lint/source"},
 	{"lint/document", "lint/sql", "gitx", "lint/internal/match"},
-	{"lint/schema"},
+	{"lint/schema", "lint/host"},
 	{"lint/bundle"},
 	{"lint", "lint/internal/cache", "lint/linttest"},
 	{"lint/forge", "lint/github", "lint/internal/strict", "lint/wisk"},
@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"lint/internal/engine"},
 	{"lint/internal/fix"},
 	{"lint/session"},
-	{"lint/setup"},
+	{"lint/setup", "lint/agent"},
 	{"cmd/wisk-lint"},
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/host"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/setup"
 )
@@ -27,13 +29,15 @@ a baseline. What is set up already is left as it is. Questions are asked only
 on a terminal.`,
 		Example: `  wisk-lint init
   wisk-lint init --repo OWNER/wisk-lint --baseline
-  wisk-lint init --repo ../wisk-lint`,
+  wisk-lint init --repo ../wisk-lint
+  wisk-lint init --agent claude`,
 		Args: cobra.NoArgs,
 		RunE: inSession(c.Run),
 	}
 	command.Flags().StringVar(&c.Address, "repo", "", "the `ADDRESS` of wisk-lint's own repository: a git URL, a folder, or OWNER/NAME on GitHub")
 	command.Flags().StringVar(&c.Revision, "rev", "", "the `TAG` or commit to take from it (default v"+version+")")
 	command.Flags().BoolVar(&c.Baseline, "baseline", false, "accept today's findings without asking")
+	command.Flags().StringSliceVar(&c.Agents, "agent", nil, "set up only the hooks of `HOST`: "+lint.Choices(host.Names()))
 	return command
 })
 

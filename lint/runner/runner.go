@@ -19,7 +19,7 @@ func Loosenings(before, after *source.Snapshot, wiskRoots []string) []lint.Loose
 		return nil
 	}
 	old, now := readSide(before, wiskRoots), readSide(after, wiskRoots)
-	loosenings := slices.Concat(addedApprovals(old, now), addedDecoys(old, now))
+	loosenings := slices.Concat(addedApprovals(old, now), addedDecoys(old, now), lostAgentHooks(old, now))
 	var lost []check
 	for _, c := range old.checks {
 		for _, target := range c.targets(wiskRoots) {

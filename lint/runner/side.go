@@ -42,7 +42,7 @@ func canRunChecks(path string) bool {
 	name := source.Base(path)
 	return discover.IsWorkflow(path) || name == "action.yml" || name == "action.yaml" || isGitLabConfig(path) ||
 		slices.Contains(preCommitConfigs, path) || strings.HasPrefix(strings.TrimPrefix(path, "."), "lefthook") ||
-		source.Within(path, ".husky")
+		source.Within(path, ".husky") || isHostSettings(path)
 }
 
 // mayFollow reports whether another use of a file is within bounds. A check beyond them counts as absent.

@@ -76,9 +76,12 @@ func (m Branch) choose(w *workspace) (choice, error) {
 }
 
 // Unpublished checks what the working tree has caused since it left the default branch.
-type Unpublished struct{}
+type Unpublished struct {
+	// IsInProgress is true if more is to come, so that a run may still be open.
+	IsInProgress bool
+}
 
-func (Unpublished) choose(w *workspace) (choice, error) {
+func (m Unpublished) choose(w *workspace) (choice, error) {
 	repository, err := w.git("checking a change")
 	if err != nil {
 		return choice{}, err
@@ -87,7 +90,11 @@ func (Unpublished) choose(w *workspace) (choice, error) {
 	if err != nil {
 		return choice{}, err
 	}
-	return chosen(repository.Branch(base, ""))
+	sides, err := repository.Branch(base, "")
+	if err == nil {
+		sides.IsBranch = !m.IsInProgress
+	}
+	return chosen(sides, err)
 }
 
 // Range checks what one revision has caused since it left another.

@@ -176,6 +176,14 @@ func (w *workspace) DefaultBranch(what string) (string, error) {
 	return repository.DefaultBranchName(), nil
 }
 
+// GitDir returns the folder in which git keeps what is particular to this working tree; "" outside git.
+func (w *workspace) GitDir() string {
+	if w.repository == nil {
+		return ""
+	}
+	return w.repository.GitDir
+}
+
 // PathOf returns the path from Root of a file that is named absolutely, or from Options.Dir.
 func (w *workspace) PathOf(name string) (path string, isInside bool) {
 	relative, err := filepath.Rel(w.root, w.absolute(name))

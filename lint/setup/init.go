@@ -24,6 +24,8 @@ type Init struct {
 	Address, Revision, Version string
 	// Baseline accepts today's findings without asking.
 	Baseline bool
+	// Agents, if set, name the hosts whose hooks are set up in place of all that.
+	Agents []string
 	// Ask returns the user's answer, or "" if there is nobody to ask. Say prints a line.
 	Ask func(question string) string
 	Say func(format string, arguments ...any)
@@ -34,6 +36,9 @@ func (c *Init) Run(ctx context.Context, s *session.Session) error {
 	branch, err := s.DefaultBranch("init")
 	if err != nil {
 		return err
+	}
+	if len(c.Agents) > 0 {
+		return c.addAgentHooks(s)
 	}
 	hookFile := ".pre-commit-config.yaml"
 	if other := ".pre-commit-config.yml"; !s.HasFile(hookFile) && s.HasFile(other) {
