@@ -225,8 +225,8 @@ func TestTwoBranchesRaceToArchiveOneHandoff(t *testing.T) {
 	handoff := g.Paths[len(g.Paths)-1]
 	d := origin.Clone()
 	archive := func(in *linttest.Dir, id string) {
-		in.Write(linttest.Knowledge+"/"+id+".md", in.Read(g.Paths[len(g.Paths)-2]))
-		in.Set(linttest.Knowledge+"/"+id+".md", "id: "+id, "status: scaffold", "-outcome", "-checks", "-goals", "-evidence", "-readings")
+		in.Write(linttest.Knowledge+"/experiences/"+id+".md", in.Read(g.Paths[len(g.Paths)-2]))
+		in.Set(linttest.Knowledge+"/experiences/"+id+".md", "id: "+id, "status: scaffold", "-outcome", "-checks", "-goals", "-evidence", "-readings")
 		in.Set(handoff, "status: archived", "continued_by_run: "+id, "archived_at: 2026-02-01T00:00:00Z", "resolution: done").Stage().Want("", "--staged")
 		in.Commit()
 	}

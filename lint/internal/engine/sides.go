@@ -3,7 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -166,7 +166,7 @@ func Bundles(ctx context.Context, request Request) ([]*bundle.Bundle, error) {
 		records += len(b.Records)
 	}
 	if records == 0 {
-		return nil, errors.New("found no bundle here; name its folder, as in `./knowledge`")
+		return nil, fmt.Errorf("%w: found no bundle here; name its folder, as in `./knowledge`", ErrNothingToCheck)
 	}
 	return bundles, nil
 }
