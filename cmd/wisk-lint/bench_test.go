@@ -148,6 +148,11 @@ func (b bench) changes(g *linttest.Generator, size string) {
 	times = race(d, staged, status)
 	row("`--staged`, one new run, warm cache", times[0], "ms", "`git status`", times[1])
 
+	afterTool := run("sh", "-c", `echo '{"hook_event_name": "PostToolUse"}' | "$0" agent claude`, b.lint)
+	times = race(d, afterTool, status, run(b.lint, "review", "--staged"))
+	row("An agent's hook after a tool, the same", times[0], "ms", "`git status`", times[1])
+	row("`review --staged`, the same", times[2], "ms", "`git status`", times[1])
+
 	d.Commit()
 	d.Git("checkout", "--quiet", "-b", "pull-request")
 	for range 10 {

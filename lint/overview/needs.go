@@ -21,11 +21,13 @@ func (r reader) needs(run *bundle.Run) []Need {
 	needs := r.handoffNeeds(run)
 	contract := r.Contract(run)
 	if contract == nil {
-		needs = append(needs, Need{"run-spec-snapshot", "a sound pin and a known RunSpec; `wisk-lint` says what is wrong", ""})
+		const message = "a sound pin and a known RunSpec; `wisk-lint` says what is wrong"
+		needs = append(needs, Need{Requirement: "run-spec-snapshot", Message: message})
 	}
 	for _, missing := range run.Missing(contract) {
 		message := fmt.Sprintf("a %s of kind %q", missing.Type, missing.Kind)
-		needs = append(needs, Need{wisk.Noun(missing.Type) + ":" + missing.Kind, message, wisk.Record(r.Bundle, run, missing)})
+		label := wisk.Noun(missing.Type) + ":" + missing.Kind
+		needs = append(needs, Need{label, message, wisk.Record(r.Bundle, run, missing)})
 	}
 	if run.WasStartedSince04() { // only from Wisk 0.4 does a check have to pass
 		for _, check := range run.FailedChecks(contract) {

@@ -107,7 +107,7 @@ func concern(run lint.RunCard) int {
 		return 4
 	case run.Status != "closed":
 		return 3
-	case slices.ContainsFunc(run.Checks, func(check lint.CheckVerdict) bool { return check.Status != "pass" }):
+	case slices.ContainsFunc(run.Checks, didNotPass):
 		return 2
 	case run.WorkStatus != "complete":
 		return 1
@@ -116,15 +116,14 @@ func concern(run lint.RunCard) int {
 	}
 }
 
+func didNotPass(check lint.CheckVerdict) bool { return check.Status != "pass" }
+
 func runLine(run lint.RunCard) item {
 	const longest = 100
 	about := clip(prose(cmp.Or(run.Summary, run.Task, run.ID)).text, longest)
 	result := resultOf(run)
-	for _, check := range run.Checks {
-		if check.Status != "pass" {
-			result += ", a check did not pass"
-			break
-		}
+	if slices.ContainsFunc(run.Checks, didNotPass) {
+		result += ", a check did not pass"
 	}
 	return item{line: line{strong(result), words(": " + startOf(run)), words(about).to(run.Path)}}
 }
@@ -141,7 +140,7 @@ func card(run lint.RunCard) section {
 		[]item{{line: opening}},
 		itemsOf(run.TookUp, tookUpLine, "Handoff"),
 		itemsOf(first(run.Goals, func(goal lint.GoalFate) bool { return goal.Status != "achieved" }), goalLine, "goal"),
-		itemsOf(first(run.Checks, func(check lint.CheckVerdict) bool { return check.Status != "pass" }), checkLine, "check"),
+		itemsOf(first(run.Checks, didNotPass), checkLine, "check"),
 		itemsOf(run.Evidence, evidenceLine, "evidence record"),
 		itemsOf(run.Handoffs, handoffLine, "Handoff"),
 	)
@@ -190,16 +189,22 @@ func goalLine(goal lint.GoalFate) line {
 }
 
 func checkLine(check lint.CheckVerdict) line {
-	verdict := cmp.Or(map[string]string{"pass": "passed", "fail": "failed"}[check.Status], check.Status)
-	return line{label("Check", verdict, check.Path), words(": "), prose(check.Procedure), words(" → "), prose(check.Result)}
+	verdict := check.Status
+	if verdict == "pass" || verdict == "fail" {
+		verdict += "ed"
+	}
+	return leadsTo(label("Check", verdict, check.Path), prose(check.Procedure), prose(check.Result))
 }
+
+// leadsTo is the line "label: from → to".
+func leadsTo(label, from, to phrase) line { return line{label, words(": "), from, words(" → "), to} }
 
 func evidenceLine(evidence lint.Evidence) line {
 	reference := prose(evidence.Reference).to(evidence.Target)
 	reference.isEvidence = true
 	reference.number = evidence.Line
 	reference.address = webAddress(evidence.Reference)
-	return line{label("Evidence", "", evidence.Path), words(": "), reference, words(" → "), prose(evidence.Summary)}
+	return leadsTo(label("Evidence", "", evidence.Path), reference, prose(evidence.Summary))
 }
 
 func tookUpLine(handoff lint.HandoffNote) line {
@@ -208,7 +213,7 @@ func tookUpLine(handoff lint.HandoffNote) line {
 		ending = prose(handoff.Resolution)
 	}
 	title := prose(cmp.Or(handoff.Title, handoff.ID))
-	return line{label("Took up", "", handoff.Path), words(": "), title, words(" → "), ending}
+	return leadsTo(label("Took up", "", handoff.Path), title, ending)
 }
 
 func handoffLine(handoff lint.HandoffNote) line {
@@ -218,10 +223,10 @@ func handoffLine(handoff lint.HandoffNote) line {
 func lessonSections(review *lint.Review) []section {
 	var shared, lessons []item
 	for _, handoff := range review.SharedHandoffs {
-		count := lint.Count(len(handoff.Runs), "run")
+		opening := strong("Handoff taken up by " + lint.Count(len(handoff.Runs), "run"))
 		title := prose(cmp.Or(handoff.Title, handoff.ID)).to(handoff.Path)
 		takers := prose("(" + lint.List(handoff.Runs) + ")")
-		shared = append(shared, item{line: line{strong("Handoff taken up by " + count), words(": "), title, words(" "), takers}})
+		shared = append(shared, item{line: line{opening, words(": "), title, words(" "), takers}})
 	}
 	for _, lesson := range review.Lessons {
 		lessons = append(lessons, lessonItem(lesson))
@@ -241,7 +246,7 @@ func lessonItem(lesson lint.Lesson) item {
 	entry := item{line: line{label(cmp.Or(lesson.Type, "Document"), string(lesson.Change), ""), words(": "), title}}
 	value := func(text string) phrase { return words(lint.Shorten(cmp.Or(text, "nothing"))) }
 	for _, field := range lesson.Fields[:min(len(lesson.Fields), mostParts)] {
-		entry.details = append(entry.details, line{prose(field.Name), words(": "), value(field.Old), words(" → "), value(field.New)})
+		entry.details = append(entry.details, leadsTo(prose(field.Name), value(field.Old), value(field.New)))
 	}
 	if more := len(lesson.Fields) - mostParts; more > 0 {
 		entry.details = append(entry.details, line{words("and " + lint.Count(more, "more field"))})

@@ -98,7 +98,8 @@ func (c *Change) ofIgnoreFiles(out takenOut) []lint.Loosening {
 		}
 		path := source.Join(b.Root, load.IgnoreFile)
 		candidates := slices.Concat(addedLines(path, was, now), droppedExceptions(path, was, now))
-		loosenings = append(loosenings, c.blame(out.byIgnoreFile[b.Root], candidates, lint.AtSpan(path, "", source.Span{}))...)
+		wholeFile := lint.AtSpan(path, "", source.Span{})
+		loosenings = append(loosenings, c.blame(out.byIgnoreFile[b.Root], candidates, wholeFile)...)
 	}
 	return loosenings
 }
@@ -117,7 +118,8 @@ func addedLines(path, was, now string) []candidate {
 		patterns := source.ParsePatterns(root, line.Of(now))
 		if patterns.ExcludeBeyond(earlier) {
 			what := "excludes " + lint.Quote(strings.TrimSpace(line.Of(now)))
-			added = append(added, candidate{lint.Loosening{Place: lint.AtSpan(path, "", line), What: what}, covering(patterns)})
+			loosening := lint.Loosening{Place: lint.AtSpan(path, "", line), What: what}
+			added = append(added, candidate{loosening, covering(patterns)})
 		}
 	}
 	return added

@@ -42,7 +42,8 @@ func (c *Change) ofBaseline() []lint.Loosening {
 			loosening = needingApproval(loosening, hidden)
 		} else if planted := c.planted(isAdded); planted > 0 {
 			loosening.Approval = lint.NeedsApproval
-			loosening.Effect = ", with " + lint.Count(planted, "error") + " that neither side has, which a later change could bring"
+			loosening.Effect = ", with " + lint.Count(planted, "error") +
+				" that neither side has, which a later change could bring"
 		}
 		loosenings = append(loosenings, loosening)
 	}
@@ -98,7 +99,8 @@ func (c *Change) ofComments() []lint.Loosening {
 		}
 		root, _ := c.Now.RootOf(f.Path)
 		for _, comment := range c.commentsIn(root, f.Path) {
-			if loosening := c.ofComment(comment, "makes use of a comment that suppresses ", hidden); loosening.Hides != nil {
+			loosening := c.ofComment(comment, "makes use of a comment that suppresses ", hidden)
+			if loosening.Hides != nil {
 				loosenings = append(loosenings, loosening)
 			}
 		}
