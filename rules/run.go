@@ -35,6 +35,9 @@ func onClosedRuns(check func(*lint.BundlePass, *bundle.Run)) func(*lint.BundlePa
 func isClosedByChange(p *lint.BundlePass, run *bundle.Run) bool {
 	for _, change := range p.Changes {
 		was := change.Previous(run.Record)
+		if was == run.Record {
+			return false
+		}
 		if !change.Adds(run.Record) && (was == nil || !was.StatusIn("scaffold", "in_progress")) {
 			return false
 		}

@@ -61,7 +61,7 @@ func ownErrors(d *linttest.Dir) (findings []peerFinding) {
 
 func TestSampleBundlesBesidePeers(t *testing.T) {
 	for name, want := range map[string][2]string{"ga4": {"", ""}, "acme_retail": {"OKF006", ""}} {
-		d := linttest.NewDir(t)
+		d := linttest.NewDir(t).With("SOURCE_DATE_EPOCH=1767225600") // before their documents go stale
 		d.Copy(filepath.Join(linttest.Corpus(t), "okf", name), "knowledge")
 		own, parser, lint := ownErrors(d), okfParser(d), okflint(d)
 		if got := [2]string{peerErrors(parser, ""), peerErrors(lint, "")}; got != want || own != nil {
