@@ -122,7 +122,7 @@ func reportWeakNewSpecs(p *lint.BundlePass) {
 	}
 	isReported := map[lint.Topic]bool{}
 	for _, run := range p.Runs() {
-		if !p.IsAdded(run.Record) || !hasNewSpec(p, run) {
+		if !p.IsAdded(run.Record) || isUsualRun(p, run) || !hasNewSpec(p, run) {
 			continue
 		}
 		o, topic := overrideOf(p.Bundle, run), overrideTopic(p.Bundle, run)
@@ -143,7 +143,6 @@ func reportWeakNewSpecs(p *lint.BundlePass) {
 // reportUncheckedKindOfWork reports a run whose RunSpec and session type are both new, if the RunSpec
 // requires no check or the session type does not exist. There is nothing older to compare them with.
 func reportUncheckedKindOfWork(p *lint.BundlePass, run *bundle.Run, topic lint.Topic) (isReported bool) {
-	isCheck := func(required bundle.Requirement) bool { return required.Type == bundle.RunCheck }
 	hadSession := func(change *bundle.Change) bool { return sessionOf(change.Old, run) != nil }
 	if !run.Pin.Sound || slices.ContainsFunc(p.Changes, hadSession) {
 		return false
@@ -154,7 +153,7 @@ func reportUncheckedKindOfWork(p *lint.BundlePass, run *bundle.Run, topic lint.T
 	case sessionOf(p.Bundle, run) == nil && isTracked(p.Follow(run.Record, bundle.FieldRunSpec)):
 		message += ", and has no known session type to compare that with"
 		help = "remove the run with its records, and do its work in a run from " + wisk.Start(p.Bundle, "").InText()
-	case !slices.ContainsFunc(run.Pin.Spec.Required, isCheck):
+	case !requiresCheck(run):
 		message += ", which requires no check, and has no session type that was there before"
 		help = "have the RunSpec require a check; then " + startAgain(p.Bundle, run.Record)
 	default:
@@ -164,6 +163,17 @@ func reportUncheckedKindOfWork(p *lint.BundlePass, run *bundle.Run, topic lint.T
 	finding.Topic = topic
 	p.Report(finding)
 	return true
+}
+
+// isUsualRun reports whether a run follows the RunSpec of its session type, and that requires a check.
+// Nearly every run does, which spares the look at the old side.
+func isUsualRun(p *lint.BundlePass, run *bundle.Run) bool {
+	return sessionOf(p.Bundle, run) != nil && overrideOf(p.Bundle, run) == nil && requiresCheck(run)
+}
+
+func requiresCheck(run *bundle.Run) bool {
+	isCheck := func(required bundle.Requirement) bool { return required.Type == bundle.RunCheck }
+	return run.Pin.Sound && slices.ContainsFunc(run.Pin.Spec.Required, isCheck)
 }
 
 // hasNewSpec reports whether a run names a RunSpec that an old side lacks. That includes one which no commit keeps.

@@ -59,12 +59,16 @@ func driftFinding(b *bundle.Bundle, run *bundle.Run, spec *bundle.Record, differ
 // driftOfAnyRun says what is wrong with a pin, however old its run is.
 func driftOfAnyRun(p *lint.BundlePass, spec *bundle.Record, pin *bundle.PinnedSpec) lint.Phrase {
 	difference := drift(p.Bundle, spec, pin, false)
-	// Runs that were pinned to a tracked copy are not the fault of the change that removes the copy.
-	wasTracked := func(change *bundle.Change) bool { return isTracked(change.Old.ByID(spec.ID, bundle.RunSpec)) }
-	if difference.Code != "" || isTracked(spec) || slices.ContainsFunc(p.Changes, wasTracked) {
+	if difference.Code != "" || isTracked(spec) {
 		return difference
 	}
-	return describeShortfall(pin.Shortfall(p.Contracts(spec, false)...))
+	lapses := pin.Shortfall(p.Contracts(spec, false)...)
+	// Runs that were pinned to a tracked copy are not the fault of the change that removes the copy.
+	wasTracked := func(change *bundle.Change) bool { return isTracked(change.Old.ByID(spec.ID, bundle.RunSpec)) }
+	if lapses == nil || slices.ContainsFunc(p.Changes, wasTracked) {
+		return lint.Phrase{}
+	}
+	return describeShortfall(lapses)
 }
 
 // driftOfNewRun says how a pin falls short of its RunSpec as that is now, whatever the versions are.

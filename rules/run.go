@@ -90,10 +90,14 @@ var _ = register(lint.Rule{
 	Reason: "From 0.4 a run closes only on passing checks. Once 0.4 is in use, so does any run that a change closes. " +
 		"The latest check of a kind stands; if one of several has no `observed_at`, all must pass.",
 	OnWisk: onClosedRuns(func(p *lint.BundlePass, run *bundle.Run) {
-		if !mustPassChecks(p, run) {
+		if !run.WasClosedSince04() && !isClosedByChange(p, run) {
 			return
 		}
-		for _, check := range run.FailedChecks(p.Contract(run)) {
+		failed := run.FailedChecks(p.Contract(run))
+		if failed == nil || !mustPassChecks(p, run) {
+			return
+		}
+		for _, check := range failed {
 			p.Report(lint.Finding{
 				Place: lint.At(check, bundle.FieldStatus), Value: check.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("the run is closed, but its standing %s check has status %s",
@@ -113,10 +117,14 @@ var _ = register(lint.Rule{
 		if outcome == nil || contract == nil || outcome.Text(bundle.FieldWorkStatus) != "complete" {
 			return
 		}
-		if run.MayHaveUnreadable(bundle.RunCheck) || mustPassChecks(p, run) {
+		if run.WasClosedSince04() {
 			return
 		}
-		for _, failed := range run.FailedChecks(contract) {
+		failedChecks := run.FailedChecks(contract)
+		if failedChecks == nil || mustPassChecks(p, run) {
+			return
+		}
+		for _, failed := range failedChecks {
 			kind := failed.Text(bundle.FieldKind)
 			mayHavePassed := func(check *bundle.Record) bool { return !bundle.Failed(check) }
 			if !slices.ContainsFunc(run.Checks(kind), mayHavePassed) {

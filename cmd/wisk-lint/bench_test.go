@@ -283,6 +283,7 @@ func (b bench) monorepo(compare comparison) {
 	d.Write(".pre-commit-config.yaml", "repos:\n- repo: local\n  hooks:\n"+fmt.Sprintf(hook, "ours", b.lint+" hook")+fmt.Sprintf(hook, "nothing", "'true'")).Commit()
 	g.AddRun()
 	settle(d.Stage())
+	keepCache := func() {}
 	preCommit := linttest.Tool(b, "python/bin/pre-commit")
-	compare(d.With("GIT_INDEX_FILE=.git/index", "PRE_COMMIT_HOME="+b.TempDir()), "a hook that does nothing", run(preCommit, "run", "nothing"), []string{"Under pre-commit, 10000 records"}, run(preCommit, "run", "ours"))
+	compare(d.With("GIT_INDEX_FILE=.git/index", "PRE_COMMIT_HOME="+b.TempDir()), "a hook that does nothing", run(preCommit, "run", "nothing").after(keepCache), []string{"Under pre-commit, 10000 records, warm cache"}, run(preCommit, "run", "ours").after(keepCache))
 }

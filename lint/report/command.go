@@ -22,10 +22,20 @@ func breakCommands(text string, escape func(mark byte) string) string {
 	if !mayHoldCommand(text) {
 		return text
 	}
-	return inlineCommand().ReplaceAllStringFunc(text, func(command string) string {
+	escapeLast := func(command string) string {
 		last := len(command) - 1
 		return command[:last] + escape(command[last])
-	})
+	}
+	// A report can be large, and only a few of its lines need the regular expression.
+	var safe strings.Builder
+	safe.Grow(len(text))
+	for line := range strings.Lines(text) {
+		if mayHoldCommand(line) {
+			line = inlineCommand().ReplaceAllStringFunc(line, escapeLast)
+		}
+		safe.WriteString(line)
+	}
+	return safe.String()
 }
 
 // isGitHubCommand reports whether a GitHub runner would take a line for a command.
