@@ -71,15 +71,18 @@ func onInvocations(faultsOf func(p skillPass, path string, plan *forge.Plan) []f
 
 var pipelineRule = register(lint.Rule{
 	ID: "forge/pipeline", Severity: lint.Error,
-	Summary:      "A journal's invocation, or the argument of `wisk-lint pipeline`, is not runnable.",
-	Reason:       "Skill Forge stops before any workflow runs at an unknown code or flag, a malformed bracket, a missing or surplus argument, and the removed alias `onboard`. Pipelines in prose are not checked.",
+	Summary: "A journal's invocation, or the argument of `wisk-lint pipeline`, is not runnable.",
+	Reason: "Skill Forge stops before any workflow runs at an unknown code or flag, a malformed bracket, a " +
+		"missing or surplus argument, and the removed alias `onboard`. Pipelines in prose are not checked.",
 	OnRepository: onInvocations(func(_ skillPass, _ string, plan *forge.Plan) []forge.Fault { return plan.Errors }),
 })
 
 var antiPatternRule = register(lint.Rule{
 	ID: "forge/anti-pattern", Severity: lint.Warning,
-	Summary: "A pipeline repeats a code, has EX before TS, CS without BS or AN, US without AS, or `min:N` on a code that ignores it.",
-	Reason:  "The chain runs, but exports what was not tested, or lacks what a step needs. In a journal, CS and US are fine if their skill already has a brief or an audit.",
+	Summary: "A pipeline repeats a code, has EX before TS, CS without BS or AN, US without AS, or `min:N` on a " +
+		"code that ignores it.",
+	Reason: "The chain runs, but exports what was not tested, or lacks what a step needs. In a journal, CS and " +
+		"US are fine if their skill already has a brief or an audit.",
 	OnRepository: onInvocations(func(p skillPass, path string, plan *forge.Plan) []forge.Fault {
 		return plan.AntiPatterns(forge.ProjectOf(p.Files, path).IsPrepared)
 	}),
@@ -115,15 +118,19 @@ func onForgeRecords(journals bool) func(*lint.RepositoryPass) {
 
 var _ = register(lint.Rule{
 	ID: "forge/journal", Severity: lint.Error,
-	Summary:      "A pipeline's journal breaks its invariants: its shape, the order of its steps, its status, its agreement with its invocation, or a step that ran past a tripped circuit breaker.",
-	Reason:       "Skill Forge resumes a chain from its journal and hardly checks it, so an edited one can skip a failed test and export the skill.",
+	Summary: "A pipeline's journal breaks its invariants: its shape, the order of its steps, its status, its " +
+		"agreement with its invocation, or a step that ran past a tripped circuit breaker.",
+	Reason: "Skill Forge resumes a chain from its journal and hardly checks it, so an edited one can skip a " +
+		"failed test and export the skill.",
 	OnRepository: onForgeRecords(true),
 })
 
 var _ = register(lint.Rule{
 	ID: "forge/result", Severity: lint.Error,
-	Summary:      "A pipeline's result, or a workflow's result file that the emitter stamped, breaks its invariants: the order of steps, the status that follows from them, its time, or a test's verdict.",
-	Reason:       "Automation branches on these files. Records from before Skill Forge 3.0 were typed by a model, and only have to be JSON.",
+	Summary: "A pipeline's result, or a workflow's result file that the emitter stamped, breaks its invariants: " +
+		"the order of steps, the status that follows from them, its time, or a test's verdict.",
+	Reason: "Automation branches on these files. Records from before Skill Forge 3.0 were typed by a model, and " +
+		"only have to be JSON.",
 	OnRepository: onForgeRecords(false),
 })
 
