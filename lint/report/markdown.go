@@ -60,7 +60,11 @@ func writeMarkdown(to *bufio.Writer, result *lint.Result, options *Options) {
 	closing := options.markdownSections(reviewSections(result.Review))
 	const lastLine = 200
 	room := summaryLimit - options.Taken - len(opening) - len(closing) - lastLine
-	others := slices.DeleteFunc(bySeverity(result.Diagnostics), lint.Diagnostic.AwaitsApproval)
+	others := bySeverity(result.Diagnostics)
+	// A label approves them all, so the table has to show those that the list above cuts off.
+	if len(result.AwaitingApproval()) <= mostAwaiting {
+		others = slices.DeleteFunc(others, lint.Diagnostic.AwaitsApproval)
+	}
 	to.WriteString(opening)
 	writeMarkdownTable(to, others, options, room)
 	to.WriteString(closing)

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"html"
 	"math/rand/v2"
 	"regexp"
@@ -68,6 +69,27 @@ func TestMarkdownShowsTextAsText(t *testing.T) {
 		if strings.Join(tag.FindAllString(page, -1), "") != strings.Join(tag.FindAllString(harmless, -1), "") || hostsOwn.MatchString(outsideCode) ||
 			strings.Count(strings.ReplaceAll(shown, "\u2060", ""), report.Printable(text)) < 9 || strings.Contains(source, "##[") || strings.Contains(source, "\n::") {
 			t.Fatalf("%q is written as\n%s\nand shown as\n%s", text, source, page)
+		}
+	}
+}
+
+func TestMarkdownShowsEveryFindingThatAwaitsApproval(t *testing.T) {
+	for _, count := range []int{1, 50, 51, 200} {
+		result := &lint.Result{}
+		for i := range count {
+			result.Diagnostics = append(result.Diagnostics, lint.Diagnostic{
+				Rule: &lint.Rule{ID: "a/b"}, Severity: lint.Error, NeedsApproval: true, Message: fmt.Sprintf("(%d)", i),
+			})
+		}
+		var written strings.Builder
+		options := &report.Options{Path: func(path string) string { return path }}
+		if err := report.Markdown.Write(&written, result, options); err != nil {
+			t.Fatal(err)
+		}
+		for _, d := range result.Diagnostics {
+			if !strings.Contains(written.String(), d.Message) {
+				t.Fatalf("of %d findings, %s is not shown", count, d.Message)
+			}
 		}
 	}
 }
