@@ -56,7 +56,7 @@ func (t turn) list(opening string, findings []lint.Diagnostic) (text string, sho
 			line += " (`wisk-lint --fix` does this)"
 		}
 		return line
-	}, "wisk-lint --base origin/HEAD")
+	}, "wisk-lint review --format json")
 }
 
 // atStart says what is owed. The agent has forgotten all that it was told before.
