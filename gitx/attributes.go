@@ -73,7 +73,7 @@ func (a *attributes) inFolder(dir string) []attributeLine {
 // textIn reads a folder's own file from the disk, or else from the index.
 func (a *attributes) textIn(dir string) string {
 	file := source.Entry{Path: source.Join(dir, ".gitattributes")}
-	content, err := source.Disk{Root: a.Root}.Read(file, source.MaxFileSize)
+	content, err := source.Disk{Root: a.Root}.Read(file, source.MaxFileSize, nil)
 	if err == nil {
 		return content.Text
 	}

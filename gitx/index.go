@@ -26,7 +26,7 @@ type index struct {
 func (r *Repository) readIndex() (*index, error) {
 	file, err := r.readIndexFile(r.indexFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		file, err = &indexFile{}, nil
+		file, err = &indexFile{trees: cachedTrees("", 0)}, nil
 	}
 	if err == nil && strings.Trim(string(file.shared), "\x00") != "" {
 		var shared *indexFile
@@ -83,12 +83,13 @@ func (r *Repository) Staged() (*source.Snapshot, error) {
 		return nil, err
 	}
 	// A folder that is unchanged in the index need not be inflated from its tree object.
-	for path, hash := range x.trees {
+	for path, hash := range x.trees() {
 		if below := x.below(path); len(below) > 0 && below[0].Path != path+"/" {
-			r.listings.LoadOrStore(source.Entry{Path: path, Hash: hash, Kind: source.Dir}, sync.OnceValues(func() ([]source.Entry, error) { return x.children(path, isStaged), nil }))
+			list := sync.OnceValues(func() ([]source.Entry, error) { return x.children(path, isStaged), nil })
+			r.listings.LoadOrStore(source.Entry{Path: path, Hash: hash, Kind: source.Dir}, list)
 		}
 	}
-	return source.New(x, x.trees[""]), nil
+	return source.New(x, x.trees()[""]), nil
 }
 
 func isStaged(entry *indexEntry) bool { return !entry.intentToAdd }
@@ -106,9 +107,17 @@ func withPrefix(entries []indexEntry, prefix string) []indexEntry {
 	return entries[:sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].Path, prefix) })]
 }
 
-func (x *index) below(dir string) []indexEntry {
-	return withPrefix(x.entries, strings.TrimPrefix(dir+"/", "/"))
+// within returns the entries that lie in a folder.
+func within(entries []indexEntry, dir string) []indexEntry {
+	if dir == "" {
+		return entries
+	}
+	var memory [256]byte // which keeps the prefix off the heap
+	prefix := append(append(memory[:0], dir...), '/')
+	return withPrefix(entries, unsafe.String(&prefix[0], len(prefix)))
 }
+
+func (x *index) below(dir string) []indexEntry { return within(x.entries, dir) }
 
 // children lists a folder from the entries that pass a test.
 func (x *index) children(dir string, include func(*indexEntry) bool) []source.Entry {
@@ -120,7 +129,7 @@ func (x *index) children(dir string, include func(*indexEntry) bool) []source.En
 			path := child.Path[:nameStart+slash]
 			group = withPrefix(rest, path+"/")
 			if child.Path != path+"/" {
-				child.Hash = x.trees[path]
+				child.Hash = x.trees()[path]
 			}
 			child.Path, child.Kind, child.IsSymlink = path, source.Dir, false
 		} else if len(children) == cap(children) {
@@ -148,31 +157,24 @@ func (x *index) tracks(entry source.Entry) bool {
 	return len(matches) > 0 && matches[0].Path == entry.Path
 }
 
-// isSubmodule reports whether the index has a path as a commit of another repository.
-func (x *index) isSubmodule(path string) bool {
-	matches := withPrefix(x.entries, path)
-	return len(matches) > 0 && matches[0].Path == path && matches[0].isSubmodule
-}
-
 // finder looks up the entries of one folder, which have to come in order. Most are simply the index's next one.
-type finder struct {
-	x    *index
-	rest []indexEntry
-}
+type finder []indexEntry
 
-func (x *index) finder(dir string) finder { return finder{x, x.below(dir)} }
-
-// find is index.tracks, with the index's entry for a file.
+// find is index.tracks, with the index's entry for a file or a submodule.
+// The index decides what is a submodule: .gitmodules may still name a folder that has become an ordinary one.
 func (f *finder) find(entry source.Entry) (staged *indexEntry, isTracked bool) {
-	if entry.Kind == source.Dir {
-		return nil, f.x.tracks(entry) || f.x.isSubmodule(entry.Path)
+	rest := *f
+	if len(rest) > 0 && rest[0].Path < entry.Path {
+		rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Path >= entry.Path }):]
 	}
-	if len(f.rest) > 0 && f.rest[0].Path != entry.Path {
-		f.rest = f.rest[sort.Search(len(f.rest), func(i int) bool { return f.rest[i].Path >= entry.Path }):]
-	}
-	if len(f.rest) == 0 || f.rest[0].Path != entry.Path {
+	*f = rest
+	isNext := len(rest) > 0 && rest[0].Path == entry.Path
+	switch {
+	case entry.Kind == source.Dir && len(within(rest, entry.Path)) > 0:
+		return nil, true
+	case !isNext || entry.Kind == source.Dir && !rest[0].isSubmodule:
 		return nil, false
 	}
-	staged, f.rest = &f.rest[0], f.rest[1:]
-	return staged, true
+	*f = rest[1:]
+	return &rest[0], true
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -19,8 +20,8 @@ import (
 // go-git's decoder refuses skipHash, split and sparse indexes, and is slow on large ones.
 type indexFile struct {
 	entries []indexEntry
-	// trees holds the ids of the folders that are unchanged since git last wrote them.
-	trees map[string]string
+	// trees returns the ids of the folders that are unchanged since git last wrote them.
+	trees func() map[string]string
 	// shared is the id of the other half of a split index, and bitmaps says what this half does to it.
 	shared  ID
 	bitmaps string
@@ -88,7 +89,7 @@ func parseIndex(data string, hashSize int) (*indexFile, error) {
 	if version < 2 || version > 4 {
 		return nil, fmt.Errorf("its version, %d, is unknown", version)
 	}
-	file := &indexFile{entries: make([]indexEntry, count), trees: map[string]string{}}
+	file := &indexFile{entries: make([]indexEntry, count), trees: cachedTrees("", hashSize)}
 	previous := ""
 	for i := 0; i < count && !c.overrun; i++ {
 		file.entries[i] = c.entry(version, hashSize, previous)
@@ -100,7 +101,7 @@ func parseIndex(data string, hashSize int) (*indexFile, error) {
 		switch {
 		case c.overrun:
 		case name == "TREE":
-			extension.cachedTrees(file.trees, hashSize)
+			file.trees = cachedTrees(extension.rest, hashSize)
 		case name == "link":
 			file.shared, file.bitmaps = ID(extension.take(hashSize)), extension.rest
 		case name != "sdir" && (name[0] < 'A' || name[0] > 'Z'):
@@ -143,7 +144,20 @@ func (c *cursor) entry(version, hashSize int, previous string) (entry indexEntry
 	return entry
 }
 
-func (c *cursor) cachedTrees(trees map[string]string, hashSize int) {
+// cachedTrees reads that extension once it is needed. A damaged one says nothing, since it only saves work.
+func cachedTrees(extension string, hashSize int) func() map[string]string {
+	return sync.OnceValue(func() map[string]string {
+		trees := map[string]string{}
+		c := &cursor{rest: extension}
+		c.readTrees(trees, hashSize)
+		if c.overrun {
+			return nil
+		}
+		return trees
+	})
+}
+
+func (c *cursor) readTrees(trees map[string]string, hashSize int) {
 	type folder struct {
 		path     string
 		children int
@@ -162,7 +176,8 @@ func (c *cursor) cachedTrees(trees map[string]string, hashSize int) {
 		if valid {
 			trees[path] = c.take(hashSize)
 		}
-		stack, c.overrun = append(stack, folder{path, children}), c.overrun || err != nil || len(stack) > deepest
+		c.overrun = c.overrun || err != nil || len(stack) > deepest
+		stack = append(stack, folder{path, children})
 	}
 }
 
@@ -187,7 +202,8 @@ func (c *cursor) bitmap(limit int) (positions []int) {
 			}
 		}
 	}
-	if c.overrun = c.overrun || words.overrun || len(positions) > 0 && positions[len(positions)-1] >= limit; c.overrun {
+	c.overrun = c.overrun || words.overrun || len(positions) > 0 && positions[len(positions)-1] >= limit
+	if c.overrun {
 		return nil
 	}
 	return positions

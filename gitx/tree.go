@@ -86,8 +86,8 @@ func decodeTree(dir source.Entry, content string) ([]source.Entry, error) {
 }
 
 // Read prefers the copy in the working tree, which is several times cheaper than a blob, if it hashes to the same id.
-func (s treeStore) Read(file source.Entry, limit int64) (source.Content, error) {
-	onDisk, err := source.Disk{Root: s.Root}.Read(file, limit)
+func (s treeStore) Read(file source.Entry, limit int64, into *source.Buffer) (source.Content, error) {
+	onDisk, err := source.Disk{Root: s.Root}.Read(file, limit, into)
 	content, checkedOut := onDisk, ""
 	if err != nil || s.Hash(onDisk.Text) != file.Hash {
 		checkedOut = onDisk.Text

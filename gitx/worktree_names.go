@@ -12,14 +12,13 @@ import (
 
 // respell gives the entries of a folder on disk the names that git knows them by. Those may differ in case under
 // core.ignoreCase, and in Unicode form under core.precomposeUnicode.
-func (w *worktree) respell(x *index, dir source.Entry, entries []source.Entry) {
+func (w *worktree) respell(x *index, finder finder, dir source.Entry, entries []source.Entry) {
 	if diskDir := w.diskEntry(dir).Path; diskDir != dir.Path {
 		for i := range entries {
 			w.rename(&entries[i], source.Join(dir.Path, source.Base(entries[i].Path)))
 		}
 	}
 	var untracked []int
-	finder := x.finder(dir.Path)
 	for i, entry := range entries {
 		if _, isTracked := finder.find(entry); !isTracked {
 			untracked = append(untracked, i)

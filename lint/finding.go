@@ -180,7 +180,14 @@ func (f *Finding) FormerIdentity() string {
 
 // Digest returns a short hash of some texts.
 func Digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	joined := make([]byte, 0, 512)
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, 0)
+		}
+		joined = append(joined, part...)
+	}
+	sum := sha256.Sum256(joined)
 	return hex.EncodeToString(sum[:12])
 }
 

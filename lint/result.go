@@ -3,6 +3,7 @@ package lint
 import (
 	"sync/atomic"
 
+	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -31,6 +32,15 @@ type Replacement struct {
 type Excerpt struct {
 	Location Location
 	Fix      []Replacement
+}
+
+// Edits returns the fix as a Finding.Fix does.
+func (e *Excerpt) Edits(*document.Document) []source.Edit {
+	var edits []source.Edit
+	for _, replacement := range e.Fix {
+		edits = append(edits, replacement.Edit)
+	}
+	return edits
 }
 
 // Diagnostic is a finding that is ready to be shown.

@@ -68,14 +68,15 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 		return nil
 	}
 	var links []link
-	doc := b.Read(r.Path)
-	for _, piece := range doc.LinksWhere(func(destination string) bool { return suspects[destination] }) {
-		links = append(links, link{from: r, Piece: piece})
-	}
-	for _, field := range bundle.PathFields(doc.Front) {
-		piece := document.Piece{Text: strings.Clone(field.Text), Span: field.Span}
-		links = append(links, link{from: r, Piece: piece, isField: true})
-	}
+	b.Files.Inspect(r.Path, func(doc *document.Document) {
+		for _, piece := range doc.LinksWhere(func(destination string) bool { return suspects[destination] }) {
+			links = append(links, link{from: r, Piece: piece})
+		}
+		for _, field := range bundle.PathFields(doc.Front) {
+			piece := document.Piece{Text: strings.Clone(field.Text), Span: field.Span}
+			links = append(links, link{from: r, Piece: piece, isField: true})
+		}
+	})
 	var doubtful []link
 	for _, l := range links {
 		if l.follow(b) {

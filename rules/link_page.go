@@ -16,12 +16,14 @@ type linkPage struct {
 }
 
 var linkPages = bundle.DeriveByKey(func(b *bundle.Bundle, path string) *linkPage {
-	doc := b.Read(path)
-	page := &linkPage{problem: doc.BodyLimit()}
-	if doc.Problem != nil && doc.Problem.Kind != document.Absent {
-		page.problem = doc.Problem
-	}
-	page.anchors = append(doc.Anchors(), "top") // which every browser knows
+	page := &linkPage{}
+	b.Files.Inspect(path, func(doc *document.Document) {
+		page.problem = doc.BodyLimit()
+		if doc.Problem != nil && doc.Problem.Kind != document.Absent {
+			page.problem = doc.Problem
+		}
+		page.anchors = append(doc.Anchors(), "top") // which every browser knows
+	})
 	slices.Sort(page.anchors)
 	return page
 })

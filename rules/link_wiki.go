@@ -22,12 +22,14 @@ var _ = register(lint.Rule{
 			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), isFaulty) {
 				return
 			}
-			for _, wikilink := range p.Read(r.Path).WikilinksWhere(isFaulty) {
-				finding := wikilinkFault(p.Bundle, r, strings.Clone(wikilink.Text))
-				finding.Place = lint.AtKey(r, "link")
-				finding.Span = new(wikilink.Span)
-				p.Report(finding)
-			}
+			p.Files.Inspect(r.Path, func(doc *document.Document) {
+				for _, wikilink := range doc.WikilinksWhere(isFaulty) {
+					finding := wikilinkFault(p.Bundle, r, strings.Clone(wikilink.Text))
+					finding.Place = lint.AtKey(r, "link")
+					finding.Span = new(wikilink.Span)
+					p.Report(finding)
+				}
+			})
 		})
 	},
 })

@@ -112,8 +112,8 @@ func (w factWriter) body(f *File) factWriter {
 	if f.BodyIsLeaked() {
 		outline = document.Outline{}
 	}
-	if len(outline.Anchors) > 0 {
-		w = w.add(FactAnchors, " "+strings.Join(outline.Anchors, " ")+" ")
+	if outline.Anchors != "" {
+		w = w.add(FactAnchors, outline.Anchors)
 	}
 	if f.Definition == nil || f.Definition.Cites() {
 		w = w.add(FactTitle, suggest.Fold(f.Front.Get("title").String()))

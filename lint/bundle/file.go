@@ -139,7 +139,8 @@ var looksLikePath = sync.OnceValue(func() *regexp.Regexp {
 
 // IsLocal reports whether a link destination points into the tree: it is not empty and has no scheme or host.
 func IsLocal(destination string) bool {
-	if at := strings.IndexAny(destination, ":/?# "); at > 0 && destination[at] == ':' {
+	scheme, _, hasColon := strings.Cut(destination, ":")
+	if hasColon && scheme != "" && !strings.ContainsAny(scheme, "/?# ") {
 		return false
 	}
 	return strings.TrimSpace(destination) != "" && !strings.HasPrefix(destination, "//")

@@ -31,9 +31,18 @@ func (t Tree) List(dir string) []string {
 }
 
 // Document parses a Markdown file. Asking for another kind of file is a fault of the rule.
-func (t Tree) Document(path string) *document.Document {
+func (t Tree) Document(path string) *document.Document { return t.parse(new(document.Scratch), path) }
+
+// Inspect is Document at half the cost, for a look at many files. Whatever is kept of the document has to be copied.
+func (t Tree) Inspect(path string, look func(*document.Document)) {
+	scratch := document.Borrow()
+	look(t.parse(scratch, path))
+	scratch.Return()
+}
+
+func (t Tree) parse(scratch *document.Scratch, path string) *document.Document {
 	if !IsMarkdown(path) {
 		panic("a rule for bundles can read only Markdown, and asked for " + path)
 	}
-	return document.Load(t.files.ReadPath(path))
+	return scratch.Load(t.files.ReadPathInto(&scratch.Buffer, path))
 }

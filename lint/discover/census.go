@@ -26,8 +26,8 @@ const (
 
 // readPage returns "" for a file that cannot be read. For one that a filter of git's has made unreadable, it goes by
 // the working tree. If the file is unreadable there too, it is hidden, and its bundle must not go unchecked in silence.
-func readPage(files *source.Snapshot, path string) (text string, isHidden bool) {
-	text, err := files.ReadPath(path)
+func (f *finder) readPage(into *source.Buffer, path string) (text string, isHidden bool) {
+	text, err := f.files.ReadPathInto(into, path)
 	if filtered, isFiltered := errors.AsType[*source.FilteredError](err); isFiltered {
 		return filtered.CheckedOut, filtered.CheckedOut == ""
 	}
@@ -36,22 +36,27 @@ func readPage(files *source.Snapshot, path string) (text string, isHidden bool) 
 
 func (f *finder) kindOf(path string) pageKind {
 	return f.pages.Get(path, func() pageKind {
-		text, isHidden := readPage(f.files, path)
+		scratch := document.Borrow()
+		defer scratch.Return()
+		text, isHidden := f.readPage(&scratch.Buffer, path)
 		if isHidden {
 			return hiddenPage
 		}
-		doc := document.Parse(text)
-		if doc.Front == nil && doc.Problem.Kind != document.Absent && doc.Salvage()["type"] != "" {
-			return typedPage
-		}
-		if doc.Front.Get("type").Blank() {
-			return untypedPage
-		}
-		if slices.ContainsFunc(layoutKeys, func(key string) bool { return doc.Front.Get(key) != nil }) {
-			return sitePage
-		}
-		return typedPage
+		return kindOfDocument(scratch.Load(text, nil))
 	})
+}
+
+func kindOfDocument(doc *document.Document) pageKind {
+	if doc.Front == nil && doc.Problem.Kind != document.Absent && doc.Salvage()["type"] != "" {
+		return typedPage
+	}
+	if doc.Front.Get("type").Blank() {
+		return untypedPage
+	}
+	if slices.ContainsFunc(layoutKeys, func(key string) bool { return doc.Front.Get(key) != nil }) {
+		return sitePage
+	}
+	return typedPage
 }
 
 // markdown yields a folder's own Markdown files. It leaves out what says nothing about the folder: marked bundles

@@ -59,8 +59,8 @@ func sortedSet(paths []string) []string {
 type finder struct {
 	files   *source.Snapshot
 	pages   parallel.Memo[string, pageKind]
-	marks   parallel.Memo[string, bool]
 	indexes parallel.Memo[string, indexFacts]
+	marks   parallel.Memo[string, bool]
 }
 
 type searchOptions struct {
@@ -77,25 +77,29 @@ type place struct {
 	outer evidence
 	// inFixtures is set in and below a folder of tests or templates.
 	inFixtures bool
+	// inSkill is set in and below the folder of a skill.
+	inSkill bool
 }
 
 // contents is what one folder adds to a search.
 type contents struct {
-	evidence   evidence
-	others     []string
-	subfolders []place
+	evidence     evidence
+	others       []string
+	subfolders   []place
+	isUnreadable bool
 }
 
 // search finds what lies in or below a folder. Each level of folders is listed on all cores.
 func (f *finder) search(dir string, options searchOptions) Found {
 	var found Found
 	var namedOKF []string
-	for level := []place{{dir: dir}}; len(level) > 0; {
+	_, inSkill := SkillAround(f.files, dir)
+	for level := []place{{dir: dir, inSkill: inSkill}}; len(level) > 0; {
 		folders := parallel.Map(level, func(at place) contents { return f.look(at, options) })
 		var next []place
 		for i, folder := range folders {
 			dir := level[i].dir
-			if f.files.ListError(dir) != nil {
+			if folder.isUnreadable {
 				found.Unreadable = append(found.Unreadable, dir)
 			}
 			if folder.evidence == byName {
@@ -120,7 +124,7 @@ func (f *finder) search(dir string, options searchOptions) Found {
 }
 
 func (f *finder) look(at place, options searchOptions) contents {
-	var folder contents
+	folder := contents{isUnreadable: f.files.ListError(at.dir) != nil}
 	if len(options.knownRoots) == 0 && !at.inFixtures {
 		folder.evidence = f.judge(at.dir, at.outer)
 	}
@@ -128,8 +132,10 @@ func (f *finder) look(at place, options searchOptions) contents {
 	if folder.evidence != byName {
 		inner.outer = max(at.outer, folder.evidence)
 	}
-	isRecognised := recogniser(f.files, at.dir)
-	for _, entry := range f.files.List(at.dir) {
+	entries := f.files.List(at.dir)
+	inner.inSkill = at.inSkill || slices.ContainsFunc(entries, isSkillEntry)
+	isRecognised := recogniser(f.files, at.dir, inner.inSkill)
+	for _, entry := range entries {
 		if isRecognised(entry) {
 			folder.others = append(folder.others, entry.Path)
 		}
@@ -178,5 +184,5 @@ func isTemplates(dir string) bool {
 }
 
 func (f *finder) has(dir, name string) bool {
-	return f.files.Is(source.Join(dir, name), source.File)
+	return f.files.Is(source.Child(dir, name), source.File)
 }

@@ -87,29 +87,26 @@ type indexFacts struct {
 	isHidden, hasFrontmatter bool
 }
 
+// indexOf takes an index that cannot be read for an empty one. That is reported with the bundle's other files.
 func (f *finder) indexOf(dir string) indexFacts {
 	return f.indexes.Get(dir, func() indexFacts {
-		text, isHidden := readPage(f.files, source.Join(dir, "index.md"))
+		scratch := document.Borrow()
+		defer scratch.Return()
+		text, isHidden := f.readPage(&scratch.Buffer, source.Child(dir, "index.md"))
 		return indexFacts{
-			version:        strings.Clone(declaredVersion(text)),
+			version:        strings.Clone(declaredVersion(text, scratch)),
 			isHidden:       isHidden,
 			hasFrontmatter: strings.HasPrefix(strings.TrimPrefix(text, source.BOM), "---"),
 		}
 	})
 }
 
-// indexText is "" for an index that cannot be read. That is reported with the bundle's other files.
-func indexText(files *source.Snapshot, dir string) string {
-	text, _ := readPage(files, source.Join(dir, "index.md"))
-	return text
-}
-
-func declaredVersion(index string) string {
+func declaredVersion(index string, scratch *document.Scratch) string {
 	// Without its NUL bytes, UTF-16 shows the key too.
 	if !strings.Contains(strings.ReplaceAll(index, "\x00", ""), "okf_version") {
 		return ""
 	}
-	doc := document.Parse(index)
+	doc := scratch.Load(index, nil)
 	if doc.Front != nil {
 		return strings.TrimSpace(doc.Front.Get("okf_version").String())
 	}
@@ -125,7 +122,9 @@ var unopenedVersion = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // LacksOpeningFence reports whether an index starts with its okf_version, and has only the closing `---`.
-func LacksOpeningFence(index string) bool { return unopenedVersion().MatchString(index) }
+func LacksOpeningFence(index string) bool {
+	return strings.Contains(index, "okf_version") && unopenedVersion().MatchString(index)
+}
 
 // isIndexed reports whether a folder has the layout of a bundle, though nothing declares it one.
 func (f *finder) isIndexed(dir string) bool {
@@ -140,7 +139,8 @@ func (f *finder) isIndexed(dir string) bool {
 
 // listsOwnDocuments reports whether a folder's index links to a typed document or another index below it.
 func (f *finder) listsOwnDocuments(dir string) bool {
-	return slices.ContainsFunc(document.Parse(indexText(f.files, dir)).Outline().Links, func(link string) bool {
+	index, _ := f.readPage(nil, source.Child(dir, "index.md"))
+	return slices.ContainsFunc(document.Parse(index).Outline().Links, func(link string) bool {
 		path, _ := bundle.SplitDestination(link)
 		target := source.Join(dir, "./"+path)
 		if !bundle.IsLocal(link) || target == dir || source.Escapes(target) || !source.Within(target, dir) {

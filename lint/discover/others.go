@@ -18,8 +18,7 @@ func IsRecognised(files *source.Snapshot, path string) bool {
 
 // recogniser is IsRecognised for the entries of one folder, and also takes the symlinks among skills.
 // It rules a bundle's many records out by their folder and the end of their names.
-func recogniser(files *source.Snapshot, dir string) func(source.Entry) bool {
-	_, inSkill := SkillAround(files, dir)
+func recogniser(files *source.Snapshot, dir string, inSkill bool) func(source.Entry) bool {
 	isNearSkills := inSkill || strings.Contains(dir, skillsFolder)
 	return func(entry source.Entry) bool {
 		if entry.Kind != source.File {
@@ -39,7 +38,13 @@ const (
 )
 
 // IsSkillFile reports whether a file heads a skill package.
-func IsSkillFile(path string) bool { return source.Base(path) == SkillFile }
+func IsSkillFile(path string) bool {
+	return path == SkillFile || strings.HasSuffix(path, "/"+SkillFile)
+}
+
+func isSkillEntry(entry source.Entry) bool {
+	return entry.Kind == source.File && IsSkillFile(entry.Path)
+}
 
 // PackageOf returns the folder of the skill package in which a file has a part to play: as its SKILL.md, or as
 // the metadata, snippet or a reference of a package that may be Skill Forge's. It reads no file.

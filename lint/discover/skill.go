@@ -21,7 +21,7 @@ func IsAgentSkillsFolder(dir string) bool {
 
 // SkillAround returns the folder of the innermost skill that a folder is or lies in.
 func SkillAround(files *source.Snapshot, dir string) (skill string, found bool) {
-	for !files.Is(source.Join(dir, SkillFile), source.File) {
+	for !files.Is(source.Child(dir, SkillFile), source.File) {
 		if dir == "" {
 			return "", false
 		}

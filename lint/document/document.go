@@ -72,57 +72,75 @@ type Document struct {
 }
 
 // Load parses the outcome of reading a file.
-func Load(text string, err error) *Document {
-	filtered, isFiltered := errors.AsType[*source.FilteredError](err)
-	switch {
-	case isFiltered:
-		return &Document{Problem: &Problem{
+func Load(text string, err error) *Document { return new(Scratch).Load(text, err) }
+
+// Parse reads a Markdown file with YAML frontmatter.
+func Parse(text string) *Document { return Load(text, nil) }
+
+// Load parses the outcome of reading a file.
+func (s *Scratch) Load(text string, err error) *Document {
+	if err != nil {
+		return &Document{Problem: readProblem(err)}
+	}
+	s.document = Document{Text: text}
+	d := &s.document
+	d.Problem = d.readFront(s)
+	if d.Problem == nil {
+		d.Front = &d.front
+	}
+	return d
+}
+
+func readProblem(err error) *Problem {
+	if filtered, isFiltered := errors.AsType[*source.FilteredError](err); isFiltered {
+		return &Problem{
 			Message: "the file cannot be checked: " + err.Error(),
 			Help:    "run `wisk-lint` without --staged or --commit, in a working tree where git has applied that filter",
 			Digest:  filtered.Digest,
 			Stored:  filtered.Stored,
-		}}
-	case errors.Is(err, source.ErrTooLarge):
-		return &Document{Problem: &Problem{Kind: OverLimit, Message: err.Error(), Help: "split the document"}}
-	case err != nil:
-		return &Document{Problem: &Problem{Message: "the file cannot be read: " + err.Error(), Help: "check its permissions"}}
+		}
 	}
-	return Parse(text)
+	if errors.Is(err, source.ErrTooLarge) {
+		return &Problem{Kind: OverLimit, Message: err.Error(), Help: "split the document"}
+	}
+	return &Problem{Message: "the file cannot be read: " + err.Error(), Help: "check its permissions"}
 }
 
-// Parse reads a Markdown file with YAML frontmatter.
-func Parse(text string) *Document {
-	d := &Document{Text: text}
-	if d.Problem = EncodingProblem(text); d.Problem != nil {
-		return d
+// readFront finds the frontmatter and reads it into front.
+func (d *Document) readFront(scratch *Scratch) *Problem {
+	if problem := EncodingProblem(d.Text); problem != nil {
+		return problem
 	}
-	d.Problem = d.findFences()
-	if conflict := d.conflictProblem(); conflict != nil {
-		d.Problem = conflict
-	}
-	if d.Problem != nil {
-		return d
+	fenceProblem := d.findFences()
+	if problem := cmp.Or(d.conflictProblem(), fenceProblem); problem != nil {
+		return problem
 	}
 	if d.FrontSpan.End-d.FrontSpan.Start > MaxFrontmatterSize {
-		d.Problem = &Problem{Kind: OverLimit, Span: source.LineAt(text, 0), Message: "the frontmatter is larger than 1 MiB", Help: "move the long values into the body"}
-		return d
+		return &Problem{
+			Kind:    OverLimit,
+			Span:    source.LineAt(d.Text, 0),
+			Message: "the frontmatter is larger than 1 MiB",
+			Help:    "move the long values into the body",
+		}
 	}
-	if doubtFrom, ok := readSimple(text, d.FrontSpan, &d.front); !ok {
-		d.front, d.Unportable, d.Problem = readDoubtful(text, d.FrontSpan, doubtFrom)
+	if doubtFrom, ok := readSimple(d.Text, d.FrontSpan, &d.front, scratch); !ok {
+		var problem *Problem
+		d.front, d.Unportable, problem = readDoubtful(d.Text, d.FrontSpan, doubtFrom)
+		if problem != nil {
+			return problem
+		}
+		d.front.indexKeys() // what is simple has few keys
 	}
-	d.front.indexKeys()
-	switch {
-	case d.Problem != nil:
-	case d.front.Kind == Null:
+	if d.front.Kind == Null || d.front.Kind == Map {
 		d.front.Kind = Map
-		d.Front = &d.front
-	case d.front.Kind == Map:
-		d.Front = &d.front
-	default:
-		line := source.LineAt(text, d.front.Span.Start)
-		d.Problem = cmp.Or(spacingProblem(text, line), &Problem{Span: line, Message: "the frontmatter is " + d.front.Shape() + ", not a mapping", Help: "write one `key: value` per line"})
+		return nil
 	}
-	return d
+	line := source.LineAt(d.Text, d.front.Span.Start)
+	return cmp.Or(spacingProblem(d.Text, line), &Problem{
+		Span:    line,
+		Message: "the frontmatter is " + d.front.Shape() + ", not a mapping",
+		Help:    "write one `key: value` per line",
+	})
 }
 
 // ParseYAML reads a whole YAML file.

@@ -42,7 +42,7 @@ func FuzzSimpleYAML(f *testing.F) {
 func compareReaders(t *testing.T, block string) (isSimple bool) {
 	text, fast := "---\n"+block+"\n", Value{}
 	span := source.Span{Start: len("---\n"), End: len(text)}
-	doubtFrom, isSimple := readSimple(text, span, &fast)
+	doubtFrom, isSimple := readSimple(text, span, &fast, new(Scratch))
 	general, unportable, problem := readYAML(text, span)
 	if isSimple && (problem != nil || unportable != nil || !reflect.DeepEqual(fast, general)) {
 		t.Fatalf("%q:\nfast    %+v\ngeneral %+v\n%+v", block, fast, general, problem)
@@ -130,7 +130,7 @@ func FuzzOutline(f *testing.F) {
 		for _, link := range doc.Markdown().Links {
 			mustLieIn(t, doc.Text, link.Span)
 		}
-		for _, anchor := range outline.Anchors {
+		for _, anchor := range strings.Fields(outline.Anchors) {
 			if !slices.Contains(doc.Anchors(), anchor) {
 				t.Fatalf("%q: the scan claims the anchor %q, and goldmark has %q", body, anchor, doc.Anchors())
 			}

@@ -62,7 +62,8 @@ func (d *Document) parseBody(with parser.Parser) *Markdown {
 	if at := tooManyMarksAt(body); at >= 0 {
 		return &Markdown{OverLimit: d.pastLimit(manyMarks, at)}
 	}
-	whole := &extract{}
+	whole := borrowExtract()
+	defer extracts.Put(whole)
 	whole.add(body, d.BodyStart)
 	return d.parse(with, whole)
 }

@@ -102,8 +102,17 @@ type extract struct {
 	starts, origins []int
 }
 
+// extracts can be used again, since a Markdown holds only copies of their text.
+var extracts = sync.Pool{New: func() any { return new(extract) }}
+
+func borrowExtract() *extract {
+	e := extracts.Get().(*extract)
+	*e = extract{e.text[:0], e.starts[:0], e.origins[:0]}
+	return e
+}
+
 func (e *extract) add(stretch string, origin int) {
-	isFirst := e.starts == nil
+	isFirst := len(e.starts) == 0
 	if isFirst || e.inFile(len(e.text)) != origin {
 		if !isFirst {
 			e.text = append(e.text, '\n')
@@ -138,17 +147,18 @@ func (d *Document) markdownOf(isWanted func(source.Span) bool) *Markdown {
 	if strings.Contains(body, "]:") {
 		shared = "<]"
 	}
-	var wanted extract
+	wanted := borrowExtract()
+	defer extracts.Put(wanted)
 	for span := range stretches(body) {
 		inFile := source.Span{Start: d.BodyStart + span.Start, End: d.BodyStart + span.End}
 		if isWanted(inFile) || countAny(span.Of(body), shared) > 0 {
 			wanted.add(span.Of(body), inFile.Start)
 		}
 	}
-	if wanted.text == nil {
+	if len(wanted.text) == 0 {
 		return &Markdown{}
 	}
-	return d.parse(markdownParser(), &wanted)
+	return d.parse(markdownParser(), wanted)
 }
 
 // markdownAt is Markdown for questions about some offsets of the file, which have to be sorted.

@@ -70,7 +70,7 @@ func TestTheScanClaimsOnlyAnchorsThatAHeadingHas(t *testing.T) {
 			heading += parts[random.IntN(len(parts))]
 		}
 		doc := Parse("---\n---\n" + heading + "\n")
-		for _, anchor := range doc.Outline().Anchors {
+		for _, anchor := range strings.Fields(doc.Outline().Anchors) {
 			if !slices.Contains(doc.Anchors(), anchor) {
 				t.Fatalf("%q: the scan claims %q, and the parser has %q", heading, anchor, doc.Anchors())
 			}

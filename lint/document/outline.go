@@ -16,8 +16,8 @@ type Outline struct {
 	LacksLinks bool
 	// Wikilinks includes every name in Document.Wikilinks.
 	Wikilinks []string
-	// Anchors are certain to be among Document.Anchors, which may have more.
-	Anchors []string
+	// Anchors are certain to be among Document.Anchors, which may have more. Each stands between spaces.
+	Anchors string
 }
 
 // Outline scans the body.
@@ -66,12 +66,37 @@ func occurrences(text, mark string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; {
 			found := strings.Index(text[at:], mark)
-			if at += found + len(mark); found < 0 || !yield(at) {
+			at += found + len(mark)
+			if found < 0 || !yield(at) {
 				return
 			}
 		}
 	}
 }
+
+// byteSet is for a search that is made very often: strings.IndexAny would build its set each time.
+type byteSet [256]bool
+
+func newByteSet(members string) (set byteSet) {
+	for _, c := range []byte(members) {
+		set[c] = true
+	}
+	return set
+}
+
+func (s *byteSet) index(text string) int {
+	for at := range len(text) {
+		if s[text[at]] {
+			return at
+		}
+	}
+	return -1
+}
+
+var (
+	endsDestination = newByteSet(") \t\r\n](<\\|\x00\v\f")
+	endsBrackets    = newByteSet("[]\n")
+)
 
 // scanLinks collects what follows each "](" and "]:". It is not sure where that takes a parser.
 func scanLinks(body string) (links []string, sure bool) {
@@ -80,8 +105,8 @@ func scanLinks(body string) (links []string, sure bool) {
 		if at == len(body) || body[at] != '(' && body[at] != ':' {
 			continue
 		}
-		rest := strings.TrimLeft(body[at+1:min(len(body), at+longest)], " \t")
-		length := strings.IndexAny(rest, ") \t\r\n](<\\|\x00\v\f")
+		rest := withoutIndent(body[at+1 : min(len(body), at+longest)])
+		length := endsDestination.index(rest)
 		if length < 0 && at+longest >= len(body) {
 			length, rest = len(rest), rest+"\n"
 		}
@@ -91,9 +116,11 @@ func scanLinks(body string) (links []string, sure bool) {
 		if body[at] == ':' && isFootnoteDefinition(body[:at-1]) || length == 0 {
 			continue
 		}
-		if links = append(links, rest[:length]); strings.Contains(rest[:length], "&") {
-			links[len(links)-1] = unescape([]byte(rest[:length]))
+		link := rest[:length]
+		if strings.Contains(link, "&") {
+			link = unescape([]byte(link))
 		}
+		links = append(links, link)
 	}
 	return links, true
 }
@@ -111,7 +138,7 @@ func (d *Document) scanBrackets(opener, closer string) []Piece {
 	body := d.Body()
 	for at := range occurrences(body, opener) {
 		rest, start := body[at:min(len(body), at+longest)], at-len(opener)
-		length := strings.IndexAny(rest, "[]\n")
+		length := endsBrackets.index(rest)
 		if length <= 0 || strings.HasSuffix(body[:start], `\`) {
 			continue
 		}
@@ -126,9 +153,9 @@ func (d *Document) scanBrackets(opener, closer string) []Piece {
 func (d *Document) FootnoteMarks() []Piece { return d.scanBrackets("[^", "]") }
 
 // scanAnchors returns the slugs of the top lines that are headings with simple markup.
-func scanAnchors(body string) []string {
+func scanAnchors(body string) string {
 	const deepest = 6
-	var anchors []string
+	anchors := append(make([]byte, 0, 512), ' ')
 	for _, line := range topLines(body) {
 		if line[0] != '#' {
 			continue
@@ -136,25 +163,24 @@ func scanAnchors(body string) []string {
 		rest := strings.TrimLeft(line, "#")
 		title := strings.Trim(rest, " ")
 		if len(line)-len(rest) <= deepest && strings.HasPrefix(rest, " ") && hasPlainSlug(title) {
-			anchors = append(anchors, Slug(title))
+			anchors = append(appendSlug(anchors, title), ' ')
 		}
 	}
-	return anchors
+	if len(anchors) == 1 {
+		return ""
+	}
+	return string(anchors)
 }
 
 // hasPlainSlug reports whether a heading's slug is that of its text as written. Marks that a slug drops do not matter.
 func hasPlainSlug(title string) bool {
 	isInCode := false
 	for at := range len(title) {
-		var before, after byte
-		if at > 0 && at+1 < len(title) {
-			before, after = title[at-1], title[at+1]
-		}
 		switch title[at] {
 		case '#', '[', '<', ';', '\\', '\t', 0:
 			return false
 		case '_':
-			if !isWordByte(before) || !isWordByte(after) || before == '_' || after == '_' {
+			if at == 0 || at+1 == len(title) || !isAlphanumeric(title[at-1]) || !isAlphanumeric(title[at+1]) {
 				return false
 			}
 		case '`':

@@ -17,6 +17,7 @@ type simpleReader struct {
 	column int
 	// lastField is where the last field of the outermost mapping starts. All before it is sound.
 	lastField int
+	scratch   *Scratch
 }
 
 const (
@@ -28,14 +29,14 @@ const (
 )
 
 // readSimple returns, if it gives up, the offset of the field in which it did so.
-func readSimple(text string, block source.Span, into *Value) (doubtFrom int, ok bool) {
+func readSimple(text string, block source.Span, into *Value, scratch *Scratch) (doubtFrom int, ok bool) {
 	content := block.Of(text)
 	if hasControlByte(content) {
 		return block.Start, false
 	}
-	r := simpleReader{text: text[:block.End], at: block.Start, lastField: block.Start}
+	r := simpleReader{text: text[:block.End], at: block.Start, lastField: block.Start, scratch: scratch}
 	const usualFields = 16
-	capacity := min(strings.Count(content, "\n"), usualFields+strings.Count(content, ": ")/2, simpleMaxKeys)
+	capacity := min(strings.Count(content, "\n"), usualFields)
 	ok = r.indent() == 0 && r.mapping(into, 0, 0, capacity) && r.at == len(r.text)
 	return r.lastField, ok
 }
@@ -44,10 +45,14 @@ func readSimple(text string, block source.Span, into *Value) (doubtFrom int, ok 
 func hasControlByte(text string) bool {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for at := 0; at < len(text); {
-		if at+8 <= len(text) {
-			if word := binary.LittleEndian.Uint64([]byte(text[at : at+8])); (word-ones*' ')&^word&highs == 0 {
-				at += 8
-				continue
+		for ; at+8 <= len(text); at += 8 {
+			word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
+			low := word &^ highs
+			// Each of these has the high bit of a byte set if the byte is of that kind. No sum carries into the next.
+			isPrintable := (low + ones*(0x80-' ')) | word
+			isNoLF := (low ^ ones*'\n') + ones*0x7F
+			if isNoLF&^isPrintable&highs != 0 {
+				break
 			}
 		}
 		for end := min(at+8, len(text)); at < end; at++ {
@@ -59,9 +64,9 @@ func hasControlByte(text string) bool {
 	return false
 }
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_'
-}
+func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
+
+func isWordByte(c byte) bool { return isAlphanumeric(c) || c == '_' }
 
 func isInKey(c byte) bool { return c == '-' || c == '.' || c == '/' || c == ' ' }
 
@@ -127,13 +132,13 @@ func (r *simpleReader) field(mapping *Value) *Value {
 	if !r.key(&field) || len(mapping.Items) == simpleMaxKeys || mapping.Get(field.Key) != nil {
 		return nil
 	}
-	mapping.Items = append(mapping.Items, field)
+	mapping.Items = append(r.scratch.withRoom(mapping.Items), field)
 	return &mapping.Items[len(mapping.Items)-1]
 }
 
 // mapping reads a block mapping whose first key is at the cursor, in the given column.
 func (r *simpleReader) mapping(into *Value, column, depth, capacity int) bool {
-	into.Kind, into.Span.Start, into.Items = Map, r.at, make([]Value, 0, capacity)
+	into.Kind, into.Span.Start, into.Items = Map, r.at, r.scratch.values.take(capacity)
 	for depth < simpleMaxDepth {
 		field := r.field(into)
 		if field != nil && depth == 0 {
@@ -174,7 +179,7 @@ func (r *simpleReader) list(into *Value, column, depth int) bool {
 		lineStart := r.at
 		r.at += column + 1
 		r.skipSpaces()
-		item := into.addItem()
+		item := r.addItem(into)
 		if !r.mappingOrValue(item, r.at-lineStart, column, depth) {
 			return false
 		}
@@ -183,12 +188,9 @@ func (r *simpleReader) list(into *Value, column, depth int) bool {
 	return r.indent() <= column
 }
 
-func (v *Value) addItem() *Value {
-	if v.Items == nil {
-		v.Items = make([]Value, 0, 4)
-	}
-	v.Items = append(v.Items, Value{})
-	return &v.Items[len(v.Items)-1]
+func (r *simpleReader) addItem(list *Value) *Value {
+	list.Items = append(r.scratch.withRoom(list.Items), Value{})
+	return &list.Items[len(list.Items)-1]
 }
 
 // mappingOrValue reads what starts at the cursor, in its own column, and belongs to a key or dash in an outer one.
@@ -247,7 +249,7 @@ func (r *simpleReader) flow(into *Value, kind Kind, closer byte, depth int) bool
 			item = r.field(into)
 			r.skipSpaces()
 		} else {
-			item = into.addItem()
+			item = r.addItem(into)
 		}
 		if item == nil || depth > simpleMaxDepth || !r.inline(item, true, depth) {
 			return false

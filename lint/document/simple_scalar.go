@@ -65,7 +65,7 @@ func (r *simpleReader) quoted(into *Value) bool {
 			into.Text, r.at = piece, end+1
 			return true
 		default:
-			into.Text, r.at = string(append(decoded, piece...)), end+1
+			into.Text, r.at = r.scratch.textOf(append(decoded, piece...)), end+1
 			return true
 		}
 		if !ok {

@@ -8,10 +8,14 @@ import (
 
 const yamlSpace = " \t\r\n"
 
+func isYAMLSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
 // skipBlank returns the offset of the next thing that is neither white space nor a comment.
 func skipBlank(text string, at int) int {
 	for {
-		at = len(text) - len(strings.TrimLeft(text[at:], yamlSpace))
+		for at < len(text) && isYAMLSpace(text[at]) {
+			at++
+		}
 		if !strings.HasPrefix(text[at:], "#") {
 			return at
 		}
@@ -41,7 +45,8 @@ func flowEnd(text string, at int) int {
 
 func scalarEnd(text string, start int, value *Value) int {
 	if value.Style == DoubleQuoted || value.Style == SingleQuoted {
-		return quotedEnd(text, start)
+		end, _ := quotedEnd(text, start)
+		return end
 	}
 	end := start
 	if value.Style == Block {
@@ -60,14 +65,15 @@ func scalarEnd(text string, start int, value *Value) int {
 	return end
 }
 
-func quotedEnd(text string, start int) int {
+// quotedEnd returns the offset after the quote that closes the one at start, or else the end of the text.
+func quotedEnd(text string, start int) (end int, isClosed bool) {
 	for at := start + 1; at < len(text); at++ {
 		switch quote := text[start]; {
 		case quote == '"' && text[at] == '\\', quote == '\'' && strings.HasPrefix(text[at:], "''"):
 			at++
 		case text[at] == quote:
-			return at + 1
+			return at + 1, true
 		}
 	}
-	return len(text)
+	return len(text), false
 }

@@ -42,15 +42,17 @@ func (c *converter) entryAt(line source.Span) (entry, bool) {
 
 // leadingKey returns the key that a text starts with, as it is written; "" if there is none.
 func leadingKey(text string) string {
-	padded := text + " "
 	end := -1
 	switch first, _ := utf8.DecodeRuneInString(text); {
 	case first == '"' || first == '\'':
 		end = 1 + strings.IndexRune(text[1:], first) + 1
 	case first == '_' || unicode.IsLetter(first) || unicode.IsNumber(first):
-		end = strings.Index(padded, ": ")
+		end = strings.Index(text, ": ")
+		if end < 0 {
+			end = len(text) - len(":")
+		}
 	}
-	if end < 0 || !strings.HasPrefix(padded[end:], ": ") {
+	if end < 0 || text[end:] != ":" && !strings.HasPrefix(text[end:], ": ") {
 		return ""
 	}
 	return text[:end]
@@ -252,7 +254,6 @@ func isLeftOpen(value string) bool {
 
 // closingOf returns the offset after the quote or bracket that closes the one that a text starts with; 0 if none does.
 func closingOf(text string) int {
-	padded := text + " " // so that a quote that is left open ends past the text
 	depth := 0
 	for at := 0; at < len(text); at++ {
 		switch text[at] {
@@ -262,10 +263,14 @@ func closingOf(text string) int {
 			depth--
 		case '"', '\'':
 			if at == 0 || strings.IndexByte("[{,: ", text[at-1]) >= 0 {
-				at = quotedEnd(padded, at) - 1
+				end, isClosed := quotedEnd(text, at)
+				if !isClosed {
+					return 0
+				}
+				at = end - 1
 			}
 		}
-		if depth == 0 && at < len(text) {
+		if depth == 0 {
 			return at + 1
 		}
 	}

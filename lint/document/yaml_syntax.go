@@ -109,14 +109,34 @@ func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
 	value := span.Of(c.text)
 	switch first := value[0]; first {
 	case '"', '\'':
-		if end := quotedEnd(value+" ", 0); end > len(value) && leftOpen {
-			return &Problem{Span: span, Message: "the quote that opens this value is never closed", Help: "close it, or escape the quotes inside the value"}
-		} else if end < len(value) && skipBlank(value, end) < len(value) {
-			return &Problem{Span: span, Message: "text follows the closing quote of this value", Help: `put the whole value in double quotes, and write \" for the quotes inside it`}
-		}
+		return quoteProblem(value, span, leftOpen)
 	case '[', '{':
-		if leftOpen && strings.Count(value, "[")+strings.Count(value, "{") > strings.Count(value, "]")+strings.Count(value, "}") && len(value) > 1 {
-			return &Problem{Span: span, Message: fmt.Sprintf("the `%c` that opens this value is never closed", first), Help: "close it, or put the value in quotes"}
+		if leftOpen && countAny(value, "[{") > countAny(value, "]}") && len(value) > 1 {
+			return &Problem{
+				Span:    span,
+				Message: fmt.Sprintf("the `%c` that opens this value is never closed", first),
+				Help:    "close it, or put the value in quotes",
+			}
+		}
+	}
+	return nil
+}
+
+// quoteProblem looks at a value that starts with a quote.
+func quoteProblem(value string, span source.Span, leftOpen bool) *Problem {
+	end, isClosed := quotedEnd(value, 0)
+	if !isClosed && leftOpen {
+		return &Problem{
+			Span:    span,
+			Message: "the quote that opens this value is never closed",
+			Help:    "close it, or escape the quotes inside the value",
+		}
+	}
+	if skipBlank(value, end) < len(value) {
+		return &Problem{
+			Span:    span,
+			Message: "text follows the closing quote of this value",
+			Help:    `put the whole value in double quotes, and write \" for the quotes inside it`,
 		}
 	}
 	return nil

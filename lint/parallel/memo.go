@@ -3,15 +3,30 @@ package parallel
 import "sync"
 
 // Memo keeps one value for each key. The zero Memo is empty, and it is safe for concurrent use.
-type Memo[K comparable, V any] struct{ values sync.Map }
+type Memo[K comparable, V any] struct{ cells sync.Map }
+
+type cell[V any] struct {
+	once  sync.Once
+	value V
+	// failure is what building the value panicked with. Everyone who asks gets that panic.
+	failure any
+}
 
 // Get returns the value of a key. It calls build for it once, however many goroutines ask.
 func (m *Memo[K, V]) Get(key K, build func() V) V {
-	value, known := m.values.Load(key)
-	if !known {
-		value, _ = m.values.LoadOrStore(key, sync.OnceValue(build))
+	stored, isKnown := m.cells.Load(key)
+	if !isKnown {
+		stored, _ = m.cells.LoadOrStore(key, new(cell[V]))
 	}
-	return value.(func() V)()
+	c := stored.(*cell[V])
+	c.once.Do(func() {
+		defer func() { c.failure = recover() }()
+		c.value = build()
+	})
+	if c.failure != nil {
+		panic(c.failure)
+	}
+	return c.value
 }
 
 // Store keeps what has been derived from one owner, such as a bundle. The zero Store is empty.

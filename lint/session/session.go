@@ -31,14 +31,16 @@ type Options struct {
 	Paths []string
 	// Rules are usually rules.All().
 	Rules lint.Rules
-	// IsBrief says that the process ends after a few checks. Large files are then mapped into memory, and never released.
+	// IsBrief says that the process ends after a few checks. Large files are then mapped into memory and never
+	// released, and a whole check leaves nothing for the next one or for LastSeen.
 	IsBrief bool
 }
 
 // Session checks one repository, or one folder outside git. It is safe for concurrent use; checks take turns.
 type Session struct {
 	*workspace
-	rules lint.Rules
+	rules   lint.Rules
+	isBrief bool
 
 	mu sync.Mutex
 	// unsaved holds the texts that stand in for files of the working tree, by path from the root.
@@ -59,7 +61,13 @@ func Open(options Options) (*Session, error) {
 	if options.IsBrief && w.repository != nil {
 		w.repository.ReadFile = source.MapFile
 	}
-	return &Session{workspace: w, rules: options.Rules, unsaved: map[string]string{}, edited: map[string]bool{}}, nil
+	return &Session{
+		workspace: w,
+		rules:     options.Rules,
+		isBrief:   options.IsBrief,
+		unsaved:   map[string]string{},
+		edited:    map[string]bool{},
+	}, nil
 }
 
 // Close releases the repository's files.
@@ -228,6 +236,7 @@ func (s *Session) prepare(request Request) (*job, error) {
 		Cache:      kept,
 		Memory:     s.memory,
 		Progress:   request.Progress,
+		IsLast:     s.isBrief && !sides.IsChange(),
 	}}, nil
 }
 

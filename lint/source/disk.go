@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
-	"unsafe"
 )
 
 // Disk is the Store of a folder of the file system, with nothing ignored.
@@ -138,12 +136,12 @@ func (d Disk) readFolder(path string) ([]fs.DirEntry, error) {
 }
 
 // Read implements Store.
-func (d Disk) Read(file Entry, limit int64) (Content, error) {
+func (d Disk) Read(file Entry, limit int64, into *Buffer) (Content, error) {
 	if file.IsSymlink {
 		return d.readSymlink(file.Path)
 	}
 	folder, name := d.place(file.Path)
-	content, err := readFile(folder, name, limit)
+	content, err := readFile(folder, name, limit, into)
 	if err != nil && !errors.Is(err, ErrTooLarge) {
 		err = unreadable(err)
 	}
@@ -152,28 +150,6 @@ func (d Disk) Read(file Entry, limit int64) (Content, error) {
 
 // Stamp implements Store.
 func (d Disk) Stamp(file Entry) Stamp { return stampFile(d.place(file.Path)) }
-
-// readAll reads a file that is expected to have a size, and may have grown or shrunk since.
-func readAll(file io.Reader, size, limit int64) (string, error) {
-	if size > limit {
-		return "", ErrTooLarge
-	}
-	data := make([]byte, size+1)
-	count, err := io.ReadAtLeast(file, data, max(int(size), 1))
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	data = data[:count]
-	if err == nil && int64(count) > size {
-		var rest []byte
-		rest, err = io.ReadAll(io.LimitReader(file, limit))
-		data = append(data, rest...)
-	}
-	if int64(len(data)) > limit {
-		return "", ErrTooLarge
-	}
-	return unsafe.String(unsafe.SliceData(data), len(data)), err // data is never written again
-}
 
 // unreadable drops the absolute path, which would make reports differ between machines.
 func unreadable(err error) error {

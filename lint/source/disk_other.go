@@ -8,7 +8,7 @@ const opensInFolders = false
 
 func openFolder(_ *os.File, path string) (*os.File, error) { return os.Open(path) }
 
-func readFile(_ *os.File, path string, limit int64) (Content, error) {
+func readFile(_ *os.File, path string, limit int64, into *Buffer) (Content, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Content{}, err
@@ -18,7 +18,7 @@ func readFile(_ *os.File, path string, limit int64) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	text, err := readAll(file, info.Size(), limit)
+	text, err := into.readAll(file, info.Size(), limit)
 	return Content{Text: text}, err
 }
 

@@ -32,7 +32,7 @@ func descriptorOf(folder *os.File) int {
 }
 
 // readFile goes without os.File, whose poller and finalizer cost a tenth of a whole check.
-func readFile(folder *os.File, name string, limit int64) (Content, error) {
+func readFile(folder *os.File, name string, limit int64, into *Buffer) (Content, error) {
 	// A symlink or a FIFO may have taken the place of a listed file. Neither is followed or waited for.
 	file, err := open(folder, name, unix.O_NONBLOCK|unix.O_NOFOLLOW)
 	if err != nil {
@@ -44,7 +44,7 @@ func readFile(folder *os.File, name string, limit int64) (Content, error) {
 		return Content{}, err
 	}
 	stamp := stampOf(&status) // before reading, so that a write meanwhile changes it
-	text, err := readAll(file, status.Size, limit)
+	text, err := into.readAll(file, status.Size, limit)
 	return Content{text, stamp}, err
 }
 

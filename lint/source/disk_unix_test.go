@@ -13,7 +13,7 @@ import (
 
 func TestAFileThatWasJustWrittenHasNoStamp(t *testing.T) {
 	d := linttest.NewDir(t).Write("a", "text")
-	content, err := source.Disk{Root: d.Path}.Read(source.Entry{Path: "a"}, source.MaxFileSize)
+	content, err := source.Disk{Root: d.Path}.Read(source.Entry{Path: "a"}, source.MaxFileSize, nil)
 	d.OK(err)
 	stagetest.Equal(t, "content", content, source.Content{Text: "text"})
 }
@@ -25,7 +25,7 @@ func TestAnOldFileHasAStampUnlessItIsOverlaid(t *testing.T) {
 	file := source.Entry{Path: "a"}
 	time.Sleep(2100 * time.Millisecond) // a file has no stamp for two seconds
 
-	content, err := files.ReadContent(file)
+	content, err := files.ReadContent(nil, file)
 	d.OK(err)
 	stagetest.Equal(t, "size", content.Stamp.Size, 4)
 	stagetest.Equal(t, "without reading", files.Stamp(file), content.Stamp)

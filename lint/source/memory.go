@@ -11,9 +11,9 @@ func Empty() *Snapshot { return New(nothing{}, "") }
 
 type nothing struct{}
 
-func (nothing) List(Entry) ([]Entry, error)        { return nil, nil }
-func (nothing) Read(Entry, int64) (Content, error) { return Content{}, ErrNotFound }
-func (nothing) Stamp(Entry) Stamp                  { return Stamp{} }
+func (nothing) List(Entry) ([]Entry, error)                 { return nil, nil }
+func (nothing) Read(Entry, int64, *Buffer) (Content, error) { return Content{}, ErrNotFound }
+func (nothing) Stamp(Entry) Stamp                           { return Stamp{} }
 
 // InMemory returns a snapshot of some texts, by path.
 func InMemory(texts map[string]string) *Snapshot { return Empty().Overlay(texts) }
@@ -67,10 +67,10 @@ func (o overlay) List(dir Entry) ([]Entry, error) {
 	return merged, o.base.Err()
 }
 
-func (o overlay) Read(file Entry, limit int64) (Content, error) {
+func (o overlay) Read(file Entry, limit int64, into *Buffer) (Content, error) {
 	text, isReplaced := o.texts[file.Path]
 	if !isReplaced {
-		return o.base.read(file, limit)
+		return o.base.read(file, limit, into)
 	}
 	if int64(len(text)) > limit {
 		return Content{}, ErrTooLarge

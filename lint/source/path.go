@@ -24,6 +24,14 @@ func Join(elements ...string) string {
 	return ""
 }
 
+// Child returns the path of a name in a folder. Unlike Join, it cleans nothing.
+func Child(dir, name string) string {
+	if dir == "" {
+		return name
+	}
+	return dir + "/" + name
+}
+
 // Within reports whether a path is the folder or lies below it.
 func Within(name, dir string) bool {
 	return dir == "" || strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')

@@ -24,15 +24,21 @@ type Position struct{ Line, Column int }
 
 // LineAt returns the line that holds an offset, without its line end or a BOM.
 func LineAt(text string, offset int) Span {
-	line := Span{strings.LastIndexAny(text[:offset], "\r\n") + 1, len(text)}
+	line := Span{offset, offset}
+	for line.Start > 0 && !isLineEnd(text[line.Start-1]) {
+		line.Start--
+	}
 	if line.Start == 0 && strings.HasPrefix(text, BOM) {
 		line.Start = len(BOM)
+		line.End = max(line.End, line.Start)
 	}
-	if length := strings.IndexAny(text[line.Start:], "\r\n"); length >= 0 {
-		line.End = line.Start + length
+	for line.End < len(text) && !isLineEnd(text[line.End]) {
+		line.End++
 	}
 	return line
 }
+
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // Lines converts between offsets and positions. LF, CRLF and CR each end a line. It remembers its last
 // answer, so that a run of places on one long line costs one pass; it is not safe for concurrent use.
@@ -47,14 +53,16 @@ type Lines struct {
 func NewLines(text string) *Lines {
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
 	starts[0] = len(text) - len(strings.TrimPrefix(text, BOM))
+	hasCR := strings.IndexByte(text, '\r') >= 0
 	end := 0
 	for line := range strings.Lines(text) {
-		for at := strings.IndexByte(line, '\r'); at >= 0 && at < len(line); at++ {
+		for at := 0; hasCR && at < len(line); at++ {
 			if line[at] == '\r' && line[at+1:] != "\n" {
 				starts = append(starts, end+at+1)
 			}
 		}
-		if end += len(line); line[len(line)-1] == '\n' {
+		end += len(line)
+		if line[len(line)-1] == '\n' {
 			starts = append(starts, end)
 		}
 	}

@@ -102,7 +102,7 @@ func (t *tree) answer(q question) string {
 		}
 		return digest(names.String())
 	case q.ask == askText && entry.Kind == File:
-		content, err := t.read(entry, MaxFileSize)
+		content, err := t.read(entry, MaxFileSize, nil)
 		return textAnswer(content.Text, err)
 	default:
 		return fmt.Sprint(entry.Kind, entry.IsIgnored)

@@ -3,8 +3,8 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -56,8 +56,8 @@ type Entry struct {
 type Store interface {
 	// List returns a folder's entries, sorted by path.
 	List(dir Entry) ([]Entry, error)
-	// Read returns ErrTooLarge for a file of more than limit bytes.
-	Read(file Entry, limit int64) (Content, error)
+	// Read returns ErrTooLarge for a file of more than limit bytes. It may put the text into the buffer.
+	Read(file Entry, limit int64, into *Buffer) (Content, error)
 	Stamp(file Entry) Stamp
 }
 
@@ -157,8 +157,8 @@ func (t *tree) find(name string) (Entry, bool) {
 		return t.root, true
 	}
 	entries := t.list(Parent(name)).entries
-	at, found := slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Path, name) })
-	if !found {
+	at := sort.Search(len(entries), func(i int) bool { return entries[i].Path >= name })
+	if at == len(entries) || entries[at].Path != name {
 		return Entry{}, false
 	}
 	return entries[at], true
@@ -199,18 +199,27 @@ func (s *Snapshot) Read(file Entry) (string, error) { return s.ReadUpTo(file, Ma
 
 // ReadUpTo is Read with another limit on the file's size.
 func (s *Snapshot) ReadUpTo(file Entry, limit int64) (string, error) {
-	content, err := s.read(file, limit)
+	return s.readText(file, limit, nil)
+}
+
+func (s *Snapshot) readText(file Entry, limit int64, into *Buffer) (string, error) {
+	content, err := s.read(file, limit, into)
 	s.reads.noteText(file, content.Text, err)
 	return content.Text, err
 }
 
-// ReadContent is Read with the file's stamp.
-func (s *Snapshot) ReadContent(file Entry) (Content, error) { return s.read(file, MaxFileSize) }
+// ReadContent returns a file's text with its stamp. The read is not recorded.
+func (s *Snapshot) ReadContent(into *Buffer, file Entry) (Content, error) {
+	return s.read(file, MaxFileSize, into)
+}
 
-func (t *tree) read(file Entry, limit int64) (Content, error) {
-	content, err := t.store.Read(file, limit)
+func (t *tree) read(file Entry, limit int64, into *Buffer) (Content, error) {
+	content, err := t.store.Read(file, limit, into)
+	if err == nil {
+		return content, nil
+	}
 	_, isOwnFault := errors.AsType[*UnreadableError](err)
-	if err != nil && !isOwnFault && !errors.Is(err, ErrTooLarge) {
+	if !isOwnFault && !errors.Is(err, ErrTooLarge) {
 		t.fail(err)
 	}
 	if _, isFiltered := errors.AsType[*FilteredError](err); isFiltered {
@@ -225,13 +234,22 @@ func (s *Snapshot) Stamp(file Entry) Stamp { return s.store.Stamp(file) }
 // ErrNotFound is returned by ReadPath for a path that is not a file.
 var ErrNotFound = errors.New("no such file")
 
+// notFoundError is ErrNotFound with the path. It is worded only if it is shown, since most optional files are absent.
+type notFoundError string
+
+func (e notFoundError) Error() string { return string(e) + ": " + ErrNotFound.Error() }
+func (notFoundError) Unwrap() error   { return ErrNotFound }
+
 // ReadPath returns the text of the file at a path.
-func (s *Snapshot) ReadPath(name string) (string, error) {
+func (s *Snapshot) ReadPath(name string) (string, error) { return s.ReadPathInto(nil, name) }
+
+// ReadPathInto is ReadPath for a text that is needed only until the buffer is used again.
+func (s *Snapshot) ReadPathInto(into *Buffer, name string) (string, error) {
 	entry, found := s.Find(name)
 	if !found || entry.Kind != File {
-		return "", fmt.Errorf("%s: %w", name, ErrNotFound)
+		return "", notFoundError(name)
 	}
-	return s.Read(entry)
+	return s.readText(entry, MaxFileSize, into)
 }
 
 // SortEntries puts a folder's entries in the order that a Store must return.

@@ -5,18 +5,23 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
 // Fold reduces a name to its letters and digits, in lower case.
 func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+	folded := make([]byte, 0, 128)
+	for _, r := range name {
+		switch {
+		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
+			folded = append(folded, byte(r))
+		case r >= 'A' && unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsDigit(r):
+			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
-		return -1
-	}, name)
+	}
+	return string(folded)
 }
 
 // NearMiss returns the known name that differs from name only in case, in separators or by one slip

@@ -34,10 +34,10 @@ func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) 
 
 // Analysis is what the rules found in one bundle.
 type Analysis struct {
-	Bundle   *load.Bundle
-	Findings []lint.Finding
-	// across are those among them that rules found by looking across files.
+	Bundle *load.Bundle
+	// across are the findings of the rules that look across files, and own those of the checks for single files.
 	across []lint.Finding
+	own    map[*bundle.Record][]lint.Finding
 	rules  lint.Rules
 	// isTimeless is true if the findings depend on nothing but the bundle and what it was recorded to read.
 	isTimeless bool
@@ -72,15 +72,36 @@ func rulesFor(b *load.Bundle, rules lint.Rules) lint.Rules {
 
 // WithFilesOf returns the analysis with what the checks for single files found in a bundle that it holds for.
 func (a Analysis) WithFilesOf(b *load.Bundle) *Analysis {
-	a.Findings = append(make([]lint.Finding, 0, len(a.across)+len(b.Own)), a.across...)
-	for _, own := range b.Own {
-		for _, finding := range own {
-			if slices.Contains(a.rules, finding.Rule) {
-				a.Findings = append(a.Findings, finding)
+	a.own = b.Own
+	return &a
+}
+
+// Findings returns those of some analyses as one new list.
+func Findings(analyses ...*Analysis) []lint.Finding {
+	count := 0
+	for _, a := range analyses {
+		count += len(a.across)
+		for _, own := range a.own {
+			count += len(own)
+		}
+	}
+	findings := make([]lint.Finding, 0, count)
+	for _, a := range analyses {
+		findings = a.appendTo(findings)
+	}
+	return findings
+}
+
+func (a *Analysis) appendTo(findings []lint.Finding) []lint.Finding {
+	findings = append(findings, a.across...)
+	for _, own := range a.own {
+		for i := range own {
+			if slices.Contains(a.rules, own[i].Rule) {
+				findings = append(findings, own[i])
 			}
 		}
 	}
-	return &a
+	return findings
 }
 
 func anyDiffers(changes []*bundle.Change) bool {

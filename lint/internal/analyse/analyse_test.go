@@ -20,7 +20,7 @@ func TestBundleGathersTheFindingsOfTheGivenRules(t *testing.T) {
 	for want, given := range map[int]lint.Rules{2: {forbid, require}, 1: {require}, 0: {onlyWisk}} {
 		analysis, err := analyse.Bundle(given, b, nil, time.Time{})
 		stagetest.OK(t, err)
-		stagetest.Equal(t, fmt.Sprint("findings of ", given.IDs()), len(analysis.Findings), want)
+		stagetest.Equal(t, fmt.Sprint("findings of ", given.IDs()), len(analyse.Findings(analysis)), want)
 	}
 }
 

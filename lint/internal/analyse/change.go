@@ -54,7 +54,7 @@ func faultsOf(
 		byPath[r.Path] = r
 	}
 	fields := map[*bundle.Record][]string{}
-	for _, finding := range analysis.Findings {
+	for _, finding := range Findings(analysis) {
 		if r := byPath[finding.Path]; r != nil {
 			field, _, _ := strings.Cut(finding.Key, "[")
 			fields[r] = append(fields[r], field)

@@ -49,6 +49,9 @@ func New(dir string, ruleIDs []string) Cache {
 	return Cache{dir: dir, program: program, maker: executable() + strings.Join(ruleIDs, " "), ReadFile: os.ReadFile}
 }
 
+// Exists is false for the zero Cache.
+func (c Cache) Exists() bool { return c.dir != "" }
+
 // executable tells this program from any other build, whose rules may differ.
 var executable = sync.OnceValue(func() string {
 	path, _ := os.Executable()
@@ -74,7 +77,7 @@ func (c Cache) header(key string) []byte {
 
 // read returns the content of a file; nothing if it is damaged, or was written with another key.
 func (c Cache) read(name, key string) *decoder {
-	if c.dir == "" {
+	if !c.Exists() {
 		return &decoder{}
 	}
 	header := c.header(key)
@@ -109,7 +112,7 @@ func startsWith(path string, prefix []byte) bool {
 
 // write replaces a file with what encode gives.
 func (c Cache) write(name, key string, encode func(*encoder)) {
-	if c.dir == "" || os.MkdirAll(c.dir, 0o777) != nil {
+	if !c.Exists() || os.MkdirAll(c.dir, 0o777) != nil {
 		return
 	}
 	_ = safefile.Stream(c.path(name), c.dir, func(file io.Writer) error {

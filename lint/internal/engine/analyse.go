@@ -36,13 +36,13 @@ func (c *check) analyse(s *sides) (*analysis, error) {
 	if err := cmp.Or(bundlesErr, outsideErr, historyErr); err != nil {
 		return nil, err
 	}
-	standing, err := c.recheck(s, slices.Concat(inBundles, history))
+	standing, err := c.recheck(s, append(inBundles, history...))
 	if err != nil {
 		return nil, err
 	}
 	c.background.Go(func() { c.loader.SaveFootprints(s.reach, s.now) })
 
-	found.findings = slices.Concat(standing, outside)
+	found.findings = append(standing, outside...)
 	ofSettings, err := c.analyseSettings(s, s.now, found.findings, found.checked)
 	found.findings = append(found.findings, ofSettings...)
 	return found, err
@@ -61,7 +61,7 @@ func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]l
 	for _, a := range analyses {
 		kept[a.Bundle.Root] = a
 	}
-	findings := findingsOf(analyses)
+	findings := analyse.Findings(analyses...)
 	if s.strict() == s.now {
 		return findings, nil
 	}
@@ -71,7 +71,7 @@ func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]l
 		return nil, err
 	}
 	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Rule.Guarded })
-	return append(findings, findingsOf(analyses)...), nil
+	return append(findings, analyse.Findings(analyses...)...), nil
 }
 
 // analyseEach analyses a side's bundles, except those for which a known analysis still holds.
@@ -92,14 +92,6 @@ func (c *check) analyseEach(
 		}
 		return analyse.Bundle(rules, b, changesTo[b], c.Now)
 	})
-}
-
-func findingsOf(analyses []*analyse.Analysis) []lint.Finding {
-	lists := make([][]lint.Finding, len(analyses))
-	for i, a := range analyses {
-		lists[i] = a.Findings
-	}
-	return slices.Concat(lists...)
 }
 
 // analyseSettings judges a side's comments and config by its other findings.

@@ -13,7 +13,7 @@ import (
 
 // caused returns the findings that no old side has. Only the rules that found something are run there.
 func (c *check) caused(s *sides, findings []settle.Finding) ([]settle.Finding, error) {
-	if c.All {
+	if c.All || len(s.old) == 0 {
 		return findings, nil
 	}
 	isOld := make([]bool, len(findings))
@@ -102,7 +102,7 @@ func (c *check) settleOld(
 	if err != nil {
 		return settle.Settled{}, err
 	}
-	findings := slices.Concat(findingsOf(analyses), outside)
+	findings := slices.Concat(analyse.Findings(analyses...), outside)
 	if compare.NeedsAll(rules) {
 		ofSettings, err := c.analyseSettings(s, side, findings, checked)
 		if err != nil {

@@ -13,7 +13,10 @@ import (
 
 // describe returns all of an outcome but its findings: what was checked, and what the settings hid.
 func (c *check) describe(s *sides, found *analysis, settled settle.Settled) *Outcome {
-	outcome := &Outcome{Memory: Memory{sides: s.all(), analyses: found.bundles}}
+	outcome := &Outcome{}
+	if !c.IsLast {
+		outcome.Memory = Memory{sides: s.all(), analyses: found.bundles}
+	}
 	outcome.IsChange = c.Sides.IsChange() && !c.All
 	outcome.Bundles, outcome.Files = c.count(s, found)
 	if len(outcome.Bundles) == 0 && outcome.Files == 0 {

@@ -44,6 +44,8 @@ type Request struct {
 	Progress *lint.Progress
 	// Unchanged, if set, reports the files of a whole check that are sure to be as the check of Memory had them.
 	Unchanged func(path string) bool
+	// IsLast may be set for a whole check whose Memory is not wanted. That is then left empty.
+	IsLast bool
 	// FixOnly, if set, is the one file that Fix repairs.
 	FixOnly string
 
@@ -99,6 +101,7 @@ func newCheck(ctx context.Context, request Request) *check {
 		Progress:  cmp.Or(request.Progress, &lint.Progress{}),
 		Unchanged: request.Unchanged,
 		ShowsAll:  !request.Sides.IsChange() && !request.isForFixing,
+		IsLast:    request.IsLast,
 	}
 	return &check{Request: request, ctx: ctx, loader: loader}
 }

@@ -43,6 +43,7 @@ func Fix(ctx context.Context, request Request) (*Fixes, error) {
 	fixes := &Fixes{Repairs: Repairs{}}
 	original := request.Sides
 	request.isForFixing = true
+	request.IsLast = false // each round builds on the one before
 	for round := 0; ; round++ {
 		outcome, err := Check(ctx, request)
 		if err != nil {

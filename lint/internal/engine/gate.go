@@ -88,7 +88,7 @@ func (c *check) underOldSettings(s *sides, old oldSide) ([]settle.Finding, error
 	if err != nil {
 		return nil, err
 	}
-	findings := slices.DeleteFunc(findingsOf(analyses), func(f lint.Finding) bool { return f.Recheck != nil })
+	findings := slices.DeleteFunc(analyse.Findings(analyses...), func(f lint.Finding) bool { return f.Recheck != nil })
 	return c.settings(old.strict.WithSettingsOf(old.Layout), old.Layout).Settle(findings).Shown, nil
 }
 

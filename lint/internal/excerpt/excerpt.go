@@ -2,6 +2,7 @@
 package excerpt
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -10,27 +11,29 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// File is the text of one reported file. It is parsed only if a key or a fix needs that.
+// File is the text of one reported file, in a Scratch. What it returns outlasts that.
 type File struct {
-	Text   string
-	lines  *source.Lines
-	parsed *document.Document
+	Text    string
+	scratch *document.Scratch
+	lines   *source.Lines
+	parsed  *document.Document
 }
 
-// OfText returns the File for a text.
-func OfText(text string) *File { return &File{Text: text, lines: source.NewLines(text)} }
+// OfText returns the File for a text. That is parsed only if a key or a fix needs it.
+func OfText(text string, scratch *document.Scratch) *File {
+	return &File{Text: text, scratch: scratch, lines: source.NewLines(text)}
+}
 
 // OfDocument returns the File for a text that has been parsed.
-func OfDocument(doc *document.Document) *File {
-	f := OfText(doc.Text)
+func OfDocument(doc *document.Document, scratch *document.Scratch) *File {
+	f := OfText(doc.Text, scratch)
 	f.parsed = doc
 	return f
 }
 
-// Document returns the parsed file.
-func (f *File) Document() *document.Document {
+func (f *File) document() *document.Document {
 	if f.parsed == nil {
-		f.parsed = document.Parse(f.Text)
+		f.parsed = f.scratch.Load(f.Text, nil)
 	}
 	return f.parsed
 }
@@ -39,30 +42,42 @@ func (f *File) Document() *document.Document {
 func (f *File) Of(finding *lint.Finding) lint.Excerpt {
 	shown := lint.Excerpt{Location: f.Location(finding.Place)}
 	if finding.Fix != nil {
-		shown.Fix = f.replacements(finding.Fix(f.Document()))
+		shown.Fix = f.replacements(finding.Fix(f.document()))
 	}
 	return shown
 }
 
-// Attach gives a finding its Excerpt, and lets go of whatever would keep the file in memory.
+// Attach gives a finding its Excerpt, and makes it outlast the document.
 func (f *File) Attach(finding *lint.Finding) {
 	shown := f.Of(finding)
 	finding.Excerpt = &shown
-	finding.Value = strings.Clone(finding.Value)
-	if finding.Span != nil {
-		finding.Span = new(*finding.Span)
+	if finding.Fix != nil {
+		finding.Fix = shown.Edits
 	}
-	if finding.Fix == nil {
-		return
+	if finding.Suggest != nil {
+		finding.Help = cmp.Or(finding.Suggest(), finding.Help)
+		finding.Suggest = nil
 	}
-	for i := range shown.Fix {
-		shown.Fix[i].Text = strings.Clone(shown.Fix[i].Text)
+	f.keep(&finding.Value, &finding.FormerValue, &finding.OldValue)
+	f.keep(&finding.Message, &finding.Help, &finding.Cause)
+	f.keep(&finding.Topic.Path, &finding.Topic.Name)
+	f.keepPlace(&finding.Place)
+	for i := range finding.Related {
+		f.keep(&finding.Related[i].Message)
+		f.keepPlace(&finding.Related[i].Place)
 	}
-	finding.Fix = func(*document.Document) (edits []source.Edit) {
-		for _, replacement := range shown.Fix {
-			edits = append(edits, replacement.Edit)
-		}
-		return edits
+}
+
+func (f *File) keep(texts ...*string) {
+	for _, text := range texts {
+		*text = f.scratch.Keep(*text)
+	}
+}
+
+func (f *File) keepPlace(place *lint.Place) {
+	f.keep(&place.Path, &place.Subject, &place.Key)
+	if place.Span != nil {
+		place.Span = new(*place.Span)
 	}
 }
 
@@ -70,7 +85,7 @@ func (f *File) span(place lint.Place) source.Span {
 	if place.Span != nil {
 		return *place.Span
 	}
-	return place.SpanIn(f.Document())
+	return place.SpanIn(f.document())
 }
 
 // Location returns a place with its position and the text around it.
@@ -128,6 +143,7 @@ func (f *File) replacements(edits []source.Edit) []lint.Replacement {
 		}
 		start := f.lines.Position(edit.Span.Start)
 		end := f.lines.Position(edit.Span.End)
+		f.keep(&edit.Text)
 		replacements = append(replacements, lint.Replacement{Edit: edit, Start: start, End: end})
 	}
 	return replacements

@@ -34,7 +34,7 @@ func (w *Watcher) List(dir source.Entry) ([]source.Entry, error) {
 }
 
 // Read implements source.Store.
-func (w *Watcher) Read(file source.Entry, limit int64) (source.Content, error) {
+func (w *Watcher) Read(file source.Entry, limit int64, _ *source.Buffer) (source.Content, error) {
 	text, err := w.files.ReadUpTo(file, limit)
 	sum := maphash.String(w.seed, text)
 	if first, _ := w.sums.LoadOrStore(file.Path, sum); first != sum {

@@ -31,9 +31,9 @@ func Find(diagnostics []lint.Diagnostic, side *load.Side) []lint.Flood {
 		}
 	}
 	imports := importFolders(diagnostics, side)
-	f.take(leastOfCause, func(d *lint.Diagnostic) string { return imports.of(d.Path).dir }, imports.describe)
-	f.take(leastOfCause, func(d *lint.Diagnostic) string { return kindOf(d) + cmp.Or(d.Cause, d.Message) }, describeCause)
-	f.take(leastOfRule, kindOf, describeRule)
+	f.take(leastOfCause, func(d *lint.Diagnostic) key { return key{text: imports.of(d.Path).dir} }, imports.describe)
+	f.take(leastOfCause, causeKey, describeCause)
+	f.take(leastOfRule, ruleKey, describeRule)
 
 	slices.SortStableFunc(f.floods, func(a, b lint.Flood) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), len(b.Members)-len(a.Members))
@@ -41,7 +41,15 @@ func Find(diagnostics []lint.Diagnostic, side *load.Side) []lint.Flood {
 	return f.floods
 }
 
-func kindOf(d *lint.Diagnostic) string { return d.Severity.String() + d.Rule.ID }
+// key is what the members of a flood have in common. A diagnostic with the zero key is in none.
+type key struct {
+	rule     *lint.Rule
+	severity lint.Severity
+	text     string
+}
+
+func ruleKey(d *lint.Diagnostic) key  { return key{d.Rule, d.Severity, ""} }
+func causeKey(d *lint.Diagnostic) key { return key{d.Rule, d.Severity, cmp.Or(d.Cause, d.Message)} }
 
 type finder struct {
 	diagnostics []lint.Diagnostic
@@ -53,23 +61,21 @@ type finder struct {
 // describer words a flood. It says what its members are, as that reads after their number, and how to cure them.
 type describer func(members []*lint.Diagnostic) (cause, cure string)
 
-// take makes a flood of each group that is large enough. A diagnostic whose key is "" is in no group.
-func (f *finder) take(least int, keyOf func(*lint.Diagnostic) string, describe describer) {
-	keys, groups := make([]string, len(f.left)), map[string][]int{}
-	for at, i := range f.left {
-		keys[at] = keyOf(&f.diagnostics[i])
-		groups[keys[at]] = append(groups[keys[at]], i)
-	}
-	var left []int
-	for at, i := range f.left {
-		switch group := groups[keys[at]]; {
-		case keys[at] == "" || len(group) < least:
-			left = append(left, i)
-		case group[0] == i:
-			f.floods = append(f.floods, f.floodOf(group, describe))
+// take makes a flood of each group that is large enough.
+func (f *finder) take(least int, keyOf func(*lint.Diagnostic) key, describe describer) {
+	groups := map[key][]int{}
+	for _, i := range f.left {
+		if k := keyOf(&f.diagnostics[i]); k != (key{}) {
+			groups[k] = append(groups[k], i)
 		}
 	}
-	f.left = left
+	f.left = slices.DeleteFunc(f.left, func(i int) bool {
+		group := groups[keyOf(&f.diagnostics[i])]
+		if len(group) >= least && group[0] == i {
+			f.floods = append(f.floods, f.floodOf(group, describe))
+		}
+		return len(group) >= least
+	})
 }
 
 func (f *finder) floodOf(group []int, describe describer) lint.Flood {

@@ -171,7 +171,7 @@ func (l *Layout) HasFilteredSettings() bool {
 
 // IgnoreText returns a bundle's IgnoreFile. One that is missing or cannot be read excludes nothing.
 func (l *Layout) IgnoreText(root string) string {
-	text, _ := l.Files.ReadPath(source.Join(root, IgnoreFile))
+	text, _ := l.Files.ReadPath(source.Child(root, IgnoreFile))
 	return text
 }
 

@@ -26,6 +26,9 @@ type Loader struct {
 	Unchanged func(path string) bool
 	// ShowsAll says that the findings of single files are likely to be shown. They then get their excerpts at once.
 	ShowsAll bool
+	// IsLast says that the one side to be loaded is never compared with another, now or in a later check.
+	// Its files then get no hash, unless the cache needs that, and what its rules read is not recorded.
+	IsLast bool
 
 	fileRules     lint.Rules
 	fileRulesOnce sync.Once
@@ -107,7 +110,7 @@ func (l *Loader) bundle(ctx context.Context, plan *Plan, earlier []*Side) (*Bund
 			return b, nil
 		}
 	}
-	read, err := l.read(ctx, plan, l.knownRecords(plan.Context, earlier))
+	read, err := l.read(ctx, plan, earlier)
 	if errors.Is(err, errIsWisk) {
 		return l.bundle(ctx, plan.AsWisk(), earlier)
 	}
@@ -131,12 +134,15 @@ func wasWisk(root string, earlier []*Side) bool {
 }
 
 // knownRecords returns the records that were read before in the same context.
-func (l *Loader) knownRecords(context *bundle.Context, earlier []*Side) *recordSet {
+func (l *Loader) knownRecords(context *bundle.Context, earlier []*Side, isCached bool) *recordSet {
 	for i, side := range earlier {
 		if b := side.Bundle(context.Root); b != nil && b.Key() == context.Key() {
 			isCurrent := i == 0 && l.Unchanged != nil
 			return &recordSet{records: b.Records, stamps: b.stamps, own: b.Own, isCurrent: isCurrent}
 		}
+	}
+	if !isCached {
+		return &recordSet{}
 	}
 	entries := l.Cache.LoadFacts(context)
 	known := &recordSet{records: make([]*bundle.Record, entries.Len()), stamps: make([]source.Stamp, entries.Len())}
@@ -150,12 +156,15 @@ func (l *Loader) knownRecords(context *bundle.Context, earlier []*Side) *recordS
 	return known
 }
 
+// mostUncached is the number of files up to which reading them costs no more than a file of the cache does.
+const mostUncached = 32
+
 // Save puts the facts of a side's clean files into the cache.
 func (l *Loader) Save(side *Side) {
 	for _, b := range side.Bundles {
 		// Writing the cache costs as much as reading a few per cent of the files, so it is rewritten only once that
 		// many have changed.
-		if b.uncached <= 32+len(b.Records)/64 {
+		if b.uncached <= mostUncached+len(b.Records)/64 {
 			continue
 		}
 		l.Cache.SaveFacts(b.Context, func(yield func(cache.Entry) bool) {

@@ -20,7 +20,7 @@ type Plan struct {
 	MayBeWisk bool
 	// Fault says why a schema of the config cannot be used. The plan then goes without those schemas.
 	Fault error
-	// Reads is all that the plan, and later the bundle's rules, have asked of the snapshot.
+	// Reads is all that the plan, and later the bundle's rules, have asked of the snapshot. See Loader.IsLast.
 	Reads *source.Reads
 
 	layout *Layout
@@ -32,8 +32,10 @@ type Plan struct {
 
 // Plan prepares the reading of the bundle at a root.
 func (l *Loader) Plan(layout *Layout, root string) *Plan {
-	p := &Plan{layout: layout}
-	p.files, p.Reads = layout.Files.Recording(root)
+	p := &Plan{layout: layout, files: layout.Files}
+	if !l.IsLast {
+		p.files, p.Reads = layout.Files.Recording(root)
+	}
 
 	sources := schema.Sources{
 		Root:        root,
@@ -77,19 +79,20 @@ func (p *Plan) Runs(rule *lint.Rule) bool { return p.layout.Config.Runs(rule) }
 
 // Documents lists the Markdown files of the bundle, in record order.
 func (p *Plan) Documents() []source.Entry {
-	files := p.layout.Files
-	isExcluded := p.layout.excluder(p.Context.Root)
-	documents := make([]source.Entry, 0, len(files.List(p.Context.Root)))
-	files.Walk(p.Context.Root, func(entry source.Entry) bool {
-		if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !isExcluded(entry.Path) {
+	return p.appendDocuments(nil, p.Context.Root, p.layout.excluder(p.Context.Root))
+}
+
+func (p *Plan) appendDocuments(documents []source.Entry, dir string, isExcluded func(string) bool) []source.Entry {
+	entries := p.layout.Files.List(dir)
+	documents = slices.Grow(documents, len(entries))
+	for _, entry := range entries {
+		switch {
+		case entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !isExcluded(entry.Path):
 			documents = append(documents, entry)
+		case entry.Kind == source.Dir && p.includes(entry.Path):
+			documents = p.appendDocuments(documents, entry.Path, isExcluded)
 		}
-		if entry.Kind != source.Dir || !p.includes(entry.Path) {
-			return false
-		}
-		documents = slices.Grow(documents, len(files.List(entry.Path)))
-		return true
-	})
+	}
 	return documents
 }
 

@@ -33,6 +33,8 @@ type reader struct {
 	*Loader
 	plan  *Plan
 	known *recordSet
+	// needsHashes is false if nothing will be compared with these records.
+	needsHashes bool
 
 	result   recordSet
 	uncached atomic.Int64
@@ -43,9 +45,11 @@ type reader struct {
 }
 
 // read returns the records of a bundle. It parses only the files that are not known already.
-func (l *Loader) read(ctx context.Context, plan *Plan, known *recordSet) (*recordSet, error) {
+func (l *Loader) read(ctx context.Context, plan *Plan, earlier []*Side) (*recordSet, error) {
 	files := plan.Documents()
-	r := &reader{Loader: l, plan: plan, known: known}
+	isCached := len(files) > mostUncached && l.Cache.Exists()
+	r := &reader{Loader: l, plan: plan, needsHashes: isCached || !l.IsLast}
+	r.known = l.knownRecords(plan.Context, earlier, isCached)
 	l.fileRulesOnce.Do(func() { l.fileRules = l.Rules.Where(func(rule *lint.Rule) bool { return rule.OnFile != nil }) })
 	r.result = recordSet{
 		records: make([]*bundle.Record, len(files)),
@@ -148,11 +152,12 @@ func (r *reader) load(file source.Entry, s slot) error {
 			return nil
 		}
 	}
-	content, err := files.ReadContent(file)
+	scratch := document.Borrow()
+	content, err := files.ReadContent(&scratch.Buffer, file)
 	if source.HasVanished(err) {
 		return nil
 	}
-	if file.Hash == "" && err == nil {
+	if file.Hash == "" && err == nil && r.needsHashes {
 		file.Hash = r.Sides.Git.Hash(content.Text)
 	}
 	if s.knownAt >= 0 && file.Hash != "" && file.Hash == r.known.records[s.knownAt].Hash {
@@ -160,11 +165,16 @@ func (r *reader) load(file source.Entry, s slot) error {
 			r.uncached.Add(1)
 		}
 		r.take(s, content.Stamp)
+		scratch.Return()
 		return nil
 	}
-	record, findings, err := r.parse(file, document.Load(content.Text, err))
+	record, findings, err := r.parse(file, scratch.Load(content.Text, err), scratch)
 	if err != nil {
 		return err
+	}
+	// A finding without its excerpt may still need the document.
+	if findings == nil || r.ShowsAll {
+		scratch.Return()
 	}
 	if findings == nil {
 		r.uncached.Add(1)
@@ -174,7 +184,9 @@ func (r *reader) load(file source.Entry, s slot) error {
 }
 
 // parse runs the checks for single files on a document, and keeps only its facts.
-func (r *reader) parse(file source.Entry, doc *document.Document) (*bundle.Record, []lint.Finding, error) {
+func (r *reader) parse(
+	file source.Entry, doc *document.Document, scratch *document.Scratch,
+) (*bundle.Record, []lint.Finding, error) {
 	pass := &lint.FilePass{File: bundle.NewFile(r.plan.Context, file.Path, doc)}
 	err := pass.Run(file.Path, func() {
 		for _, rule := range r.fileRules {
@@ -182,7 +194,7 @@ func (r *reader) parse(file source.Entry, doc *document.Document) (*bundle.Recor
 			rule.OnFile(pass)
 		}
 		if r.ShowsAll && pass.Findings != nil {
-			attachExcerpts(pass)
+			attachExcerpts(pass, scratch)
 		}
 	})
 	if err != nil {
@@ -195,8 +207,8 @@ func (r *reader) parse(file source.Entry, doc *document.Document) (*bundle.Recor
 	return &record, pass.Findings, nil
 }
 
-func attachExcerpts(pass *lint.FilePass) {
-	file := excerpt.OfDocument(pass.Document)
+func attachExcerpts(pass *lint.FilePass, scratch *document.Scratch) {
+	file := excerpt.OfDocument(pass.Document, scratch)
 	for i := range pass.Findings {
 		pass.Rule = pass.Findings[i].Rule
 		file.Attach(&pass.Findings[i])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/internal/excerpt"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -16,6 +17,7 @@ type file struct {
 	// keepsText is set if the text is wanted for applying fixes to.
 	keepsText bool
 	opened    *excerpt.File
+	scratch   *document.Scratch
 	hasFix    bool
 }
 
@@ -27,16 +29,24 @@ func (f *file) open() *excerpt.File {
 	if f.name.gone {
 		from = f.sides.Published
 	}
-	text, _ := from.ReadPath(f.name.path) // the place in a file that cannot be read is its start
-	f.opened = excerpt.OfText(text)
+	f.scratch = document.Borrow()
+	text, _ := from.ReadPathInto(&f.scratch.Buffer, f.name.path) // the place in a file that cannot be read is its start
+	f.opened = excerpt.OfText(text, f.scratch)
 	return f.opened
+}
+
+func (f *file) close() {
+	if f.scratch != nil {
+		f.scratch.Return()
+	}
 }
 
 func (f *file) textToFix() *string {
 	if !f.hasFix || !f.keepsText {
 		return nil
 	}
-	return &f.open().Text
+	text := f.open().Text
+	return new(f.scratch.Keep(text))
 }
 
 // do fills in the part of a diagnostic that a task is about.
@@ -46,25 +56,13 @@ func (f *file) do(t task, finding settle.Finding, d *lint.Diagnostic) error {
 		d.Related[t.related] = lint.Label{Location: f.open().Location(related.Place), Message: related.Message}
 		return nil
 	}
-	d.Rule = finding.Rule
-	d.Severity = finding.Severity
-	d.Message = finding.Message
-	d.Help = finding.Help
-	d.Cause = finding.Cause
-	d.NeedsApproval = finding.NeedsApproval()
-	d.IsApproved = finding.IsApproved
-	d.Fingerprint = finding.Fingerprint()
-
 	// A suggestion and a fix are the rule's own code.
 	pass := lint.Pass{Rule: finding.Rule}
 	return pass.Run(finding.Path, func() {
 		if finding.Suggest != nil {
 			d.Help = cmp.Or(finding.Suggest(), d.Help)
 		}
-		shown := finding.Excerpt
-		if shown == nil || f.keepsText {
-			shown = new(f.open().Of(finding.Finding))
-		}
+		shown := f.open().Of(finding.Finding)
 		d.Location, d.Fix = shown.Location, shown.Fix
 		f.hasFix = f.hasFix || d.Fix != nil
 	})

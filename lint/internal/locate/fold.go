@@ -51,6 +51,9 @@ func fold(findings []settle.Finding) []settle.Finding {
 		}
 		members[g] = append(members[g], i)
 	}
+	if len(members) == 0 {
+		return findings
+	}
 	folded := make([]settle.Finding, 0, len(findings))
 	for i, f := range findings {
 		g := groupOf(f)

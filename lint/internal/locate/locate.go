@@ -37,8 +37,6 @@ func Locate(findings []settle.Finding, sides *source.Sides, withTexts bool) (Loc
 
 // Hidden locates the findings that comments hide, and then those that the baseline accepts. None is folded.
 func Hidden(commented, accepted []settle.Finding, sides *source.Sides) ([]lint.Hidden, error) {
-	commented = slices.Clone(commented)
-	settle.Sort(commented)
 	var hidden []lint.Hidden
 	for i, findings := range [][]settle.Finding{commented, accepted} {
 		located, err := locateEach(findings, sides, false)
@@ -55,7 +53,7 @@ func Hidden(commented, accepted []settle.Finding, sides *source.Sides) ([]lint.H
 func locateEach(findings []settle.Finding, sides *source.Sides, withTexts bool) (Located, error) {
 	located := Located{Diagnostics: make([]lint.Diagnostic, len(findings)), Texts: map[string]string{}}
 	var names []fileName
-	tasks := make(map[fileName][]task, len(findings))
+	tasks := map[fileName][]task{}
 	add := func(place lint.Place, t task) {
 		name := fileName{place.Path, place.Gone}
 		if tasks[name] == nil {
@@ -65,14 +63,18 @@ func locateEach(findings []settle.Finding, sides *source.Sides, withTexts bool) 
 	}
 	for i, f := range findings {
 		located.Diagnostics[i].Related = make([]lint.Label, len(f.Related))
-		add(f.Place, task{i, ownPlace})
+		if f.Excerpt == nil || withTexts {
+			add(f.Place, task{i, ownPlace})
+		}
 		for j := range f.Related {
 			add(f.Related[j].Place, task{i, j})
 		}
 	}
 
+	parallel.EachOfMany(len(findings), func(i int) { describe(findings[i], &located.Diagnostics[i]) })
 	textsWithFixes, err := parallel.TryMap(names, func(name fileName) (*string, error) {
 		file := file{name: name, sides: sides, keepsText: withTexts}
+		defer file.close()
 		for _, t := range tasks[name] {
 			if err := file.do(t, findings[t.finding], &located.Diagnostics[t.finding]); err != nil {
 				return nil, err
@@ -87,6 +89,21 @@ func locateEach(findings []settle.Finding, sides *source.Sides, withTexts bool) 
 	}
 	sortWithinFiles(located.Diagnostics)
 	return located, err
+}
+
+// describe fills in all of a diagnostic that can be had without reading its file.
+func describe(finding settle.Finding, d *lint.Diagnostic) {
+	d.Rule = finding.Rule
+	d.Severity = finding.Severity
+	d.Message = finding.Message
+	d.Help = finding.Help
+	d.Cause = finding.Cause
+	d.NeedsApproval = finding.NeedsApproval()
+	d.IsApproved = finding.IsApproved
+	d.Fingerprint = finding.Fingerprint()
+	if finding.Excerpt != nil {
+		d.Location, d.Fix = finding.Excerpt.Location, finding.Excerpt.Fix
+	}
 }
 
 // sortWithinFiles orders by position the diagnostics that are in path order already.

@@ -77,8 +77,10 @@ func Sort(findings []Finding) {
 		if a.Path != b.Path {
 			return source.ComparePaths(a.Path, b.Path)
 		}
+		if a.Rule != b.Rule {
+			return strings.Compare(a.Rule.ID, b.Rule.ID)
+		}
 		return cmp.Or(
-			strings.Compare(a.Rule.ID, b.Rule.ID),
 			strings.Compare(a.Key, b.Key),
 			a.Item-b.Item,
 			start(a)-start(b),
@@ -89,24 +91,39 @@ func Sort(findings []Finding) {
 	})
 }
 
-// identify sorts findings, and gives each its identity and its occurrence.
+// identify gives each of the sorted findings its identity and its occurrence.
 func identify(findings []Finding) []Finding {
-	Sort(findings)
 	parallel.Each(len(findings), func(i int) { findings[i].identity = findings[i].Identity() })
 
-	// A copy of a record has its id and usually a longer name. Counting it last leaves the original's fingerprints alone.
-	byNameLength := make([]*Finding, len(findings))
+	withID := map[string][]*Finding{}
 	for i := range findings {
-		byNameLength[i] = &findings[i]
+		f := &findings[i]
+		if f.Subject != "" {
+			withID[f.identity] = append(withID[f.identity], f)
+		}
 	}
-	slices.SortStableFunc(byNameLength, func(a, b *Finding) int {
-		return len(source.Base(a.Path)) - len(source.Base(b.Path))
-	})
-	seen := make(map[[2]string]int, len(findings))
-	for _, f := range byNameLength {
-		key := [2]string{f.identity, f.home()}
-		f.occurrence = seen[key]
-		seen[key]++
+	for _, equal := range withID {
+		// A copy of a record has its id and usually a longer name. Counting it last leaves the original's fingerprints alone.
+		slices.SortStableFunc(equal, func(a, b *Finding) int { return len(source.Base(a.Path)) - len(source.Base(b.Path)) })
+		for occurrence, f := range equal {
+			f.occurrence = occurrence
+		}
 	}
+	countWithinFiles(findings)
 	return findings
+}
+
+// countWithinFiles gives their occurrence to the sorted findings that have no id to go by.
+func countWithinFiles(findings []Finding) {
+	seen := map[string]int{}
+	for i := range findings {
+		f := &findings[i]
+		if i > 0 && f.Path != findings[i-1].Path {
+			seen = map[string]int{}
+		}
+		if f.Subject == "" {
+			f.occurrence = seen[f.identity]
+			seen[f.identity]++
+		}
+	}
 }

@@ -21,8 +21,9 @@ type hider struct {
 // hide drops each finding that may be hidden, and that one at least as severe covers by its rule's Hides and its topic.
 func hide(findings []Finding, mayBeHidden func(*Finding) bool) []Finding {
 	hiders := map[lint.Topic][]hider{}
+	canHide := hidingRules(findings)
 	for _, f := range findings {
-		if f.Rule.Hides == nil {
+		if !canHide[f.Rule] {
 			continue
 		}
 		topic := f.Topic
@@ -38,13 +39,31 @@ func hide(findings []Finding, mayBeHidden func(*Finding) bool) []Finding {
 	}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
 		hides := func(h hider) bool {
-			return h.rule != f.Rule && h.severity >= f.Severity && slices.ContainsFunc(h.rule.Hides, f.Rule.Matches)
+			return h.severity >= f.Severity && hidesRule(h.rule, f.Rule)
 		}
 		if !mayBeHidden(&f) {
 			return false
 		}
 		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[lint.Topic{Path: f.Path}], hides)
 	})
+}
+
+// hidingRules says of the rule of each finding whether it hides the rule of another.
+func hidingRules(findings []Finding) map[*lint.Rule]bool {
+	canHide := map[*lint.Rule]bool{}
+	for _, f := range findings {
+		canHide[f.Rule] = false
+	}
+	for rule := range canHide {
+		for other := range canHide {
+			canHide[rule] = canHide[rule] || hidesRule(rule, other)
+		}
+	}
+	return canHide
+}
+
+func hidesRule(rule, other *lint.Rule) bool {
+	return rule != other && slices.ContainsFunc(rule.Hides, other.Matches)
 }
 
 func notePredecessors(findings []Finding) {

@@ -25,9 +25,8 @@ type Settings struct {
 	WithoutBaseline bool
 }
 
-// Settled is the findings of a side, by what became of them.
+// Settled is the findings of a side, by what became of them. Each list is in the order of Sort.
 type Settled struct {
-	// Shown are in the order of Sort.
 	Shown []Finding
 	// Commented and Accepted are those that a suppression comment or the baseline hides.
 	Commented, Accepted []Finding
@@ -44,6 +43,7 @@ func (s Settings) Settle(reported []lint.Finding) Settled {
 	findings := s.grade(reported)
 	notePredecessors(findings)
 	findings = hide(findings, func(f *Finding) bool { return !f.Rule.JudgesChanges() })
+	Sort(findings)
 	findings, settled.Commented = split(findings, s.commented(findings))
 	findings = identify(findings)
 	if s.WithoutBaseline || len(s.Side.Baseline.Findings) == 0 {
@@ -71,15 +71,13 @@ func split[T any](items []T, isMarked []bool) (unmarked, marked []T) {
 	return unmarked, marked
 }
 
-// commented marks the findings that a comment in their file silences.
+// commented marks those of the sorted findings that a comment in their file silences.
 func (s Settings) commented(findings []Finding) []bool {
 	isCommented := make([]bool, len(findings))
-	byPath := map[string]*load.Comments{}
+	var comments *load.Comments
 	for i, f := range findings {
-		comments, isKnown := byPath[f.Path]
-		if !isKnown {
+		if i == 0 || f.Path != findings[i-1].Path {
 			comments = s.Side.CommentsOf(f.Path)
-			byPath[f.Path] = comments
 		}
 		silencing := comments.Silencing(f.Finding)
 		isCommented[i] = len(silencing) > 0

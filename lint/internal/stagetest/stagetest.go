@@ -94,7 +94,9 @@ func (h hashed) List(dir source.Entry) ([]source.Entry, error) {
 	return entries, nil
 }
 
-func (h hashed) Read(file source.Entry, _ int64) (source.Content, error) { return h.ReadContent(file) }
+func (h hashed) Read(file source.Entry, _ int64, into *source.Buffer) (source.Content, error) {
+	return h.ReadContent(into, file)
+}
 
 // Loader returns one without a cache.
 func Loader(sides *source.Sides, rules lint.Rules) *load.Loader {
