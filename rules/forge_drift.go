@@ -142,8 +142,8 @@ var _ = register(lint.Rule{
 	ID: "forge/provenance-drift", Severity: lint.Warning, Folds: "also named here",
 	Summary: "A line that a skill or its provenance map cites differs between `source_commit` and now. " +
 		"If the clone lacks that commit, one note says that nothing was compared.",
-	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another line. " +
-		"Indentation and line ends do not count.",
+	Reason: "The skill describes code that has changed or moved, and its citation now leads an agent to another " +
+		"line. Indentation and line ends do not count.",
 	OnRepository: onSkillFiles(func(p skillPass) {
 		lint.VisitAll(p.packages, func(s *skillPackage) { checkCitedLines(p, s) })
 		maps := provenanceMaps.Of(p.Repository)
@@ -161,7 +161,8 @@ func checkCitedLines(p skillPass, s *skillPackage) {
 	}
 	for _, page := range s.forgedPages() {
 		for _, citation := range page.Citations {
-			pinned.check(lint.AtSpan(page.Path, "citation", citation.Span), citation.Path, citation.First, citation.Last)
+			place := lint.AtSpan(page.Path, "citation", citation.Span)
+			pinned.check(place, citation.Path, citation.First, citation.Last)
 		}
 	}
 }

@@ -69,7 +69,8 @@ func checkEnvelopeFile(p skillPass, file *jsonFile) {
 	}
 	for _, line := range printed {
 		root, problem := document.ParseJSONAt(file.text, line.JSON)
-		if p.checked(file.path); problem != nil {
+		p.checked(file.path)
+		if problem != nil {
 			p.report(forge.Unreadable(file.text, problem).Finding(file.path))
 		} else {
 			checkEnvelope(p, file.path, root, envelopeKinds(p, file.path).ByPrefix(line.Prefix.Text), line.Prefix.Text)

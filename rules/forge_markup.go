@@ -53,7 +53,8 @@ var _ = register(lint.Rule{
 	ID: "forge/content-lost", Severity: lint.Warning,
 	Summary: "A change drops a MANUAL block's text, strips citations from lines that stay, merges the two tiers, " +
 		"or moves a `## Full` section out of a body that was within the limit.",
-	Reason: "Reviews, such as Tessl's, often suggest these four edits, and each undoes a part of Skill Forge's design. " +
+	Reason: "Reviews, such as Tessl's, often suggest these four edits, " +
+		"and each undoes a part of Skill Forge's design. " +
 		"A new version of a skill is compared with the one before it, for its MANUAL blocks only. " +
 		"Removing an empty block is a note.",
 	OnRepository: onSkillPackages(func(p skillPass, s *skillPackage) {
@@ -69,7 +70,8 @@ var _ = register(lint.Rule{
 			for _, f := range lost {
 				also[[3]string{f.Path, f.Key, f.Value}] = true
 			}
-			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !also[[3]string{f.Path, f.Key, f.Value}] })
+			isKept := func(f lint.Finding) bool { return !also[[3]string{f.Path, f.Key, f.Value}] }
+			findings = slices.DeleteFunc(findings, isKept)
 		}
 		for _, finding := range findings {
 			p.report(finding)

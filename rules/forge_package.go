@@ -48,7 +48,8 @@ const shortestCommitID = 7
 
 // commitID returns the id in a source_commit field; "" if it holds something else, such as null or a branch.
 func commitID(value *document.Value) string {
-	if id := strings.ToLower(value.String()); len(id) >= shortestCommitID && strings.Trim(id, "0123456789abcdef") == "" {
+	id := strings.ToLower(value.String())
+	if len(id) >= shortestCommitID && strings.Trim(id, "0123456789abcdef") == "" {
 		return id
 	}
 	return ""
@@ -67,7 +68,8 @@ var provenanceMaps = lint.Share(func(p *lint.Repository) []provenanceMap {
 	byName := sync.OnceValue(func() map[string][]*skillPackage {
 		byName := map[string][]*skillPackage{}
 		for _, s := range scope.packages {
-			if _, version := versionFolders(s.dir); s.metadata() != nil {
+			if s.metadata() != nil {
+				_, version := versionFolders(s.dir)
 				key := source.Join(source.Base(s.dir), version)
 				byName[key] = append(byName[key], s)
 			}
@@ -87,7 +89,8 @@ var provenanceMaps = lint.Share(func(p *lint.Repository) []provenanceMap {
 	}), func(m provenanceMap) bool { return m.jsonFile == nil })
 })
 
-// ownerOfMap looks beside a map, then where the project keeps its skills, then for the only package of that name and version.
+// ownerOfMap looks beside a map, then where the project keeps its skills, then for the only package of that name
+// and version.
 func ownerOfMap(p *lint.Repository, path string, byName func() map[string][]*skillPackage) *skillPackage {
 	dir := source.Parent(path)
 	name, key := source.Base(dir), source.Base(dir)
@@ -247,7 +250,8 @@ func snippetProblem(s *skillPackage) (text string, problem *document.Problem) {
 }
 
 func checkProvenanceMap(p skillPass, m provenanceMap) {
-	if p.checked(m.path); m.problem != nil {
+	p.checked(m.path)
+	if m.problem != nil {
 		p.report(forge.Unreadable(m.text, m.problem).Finding(m.path))
 		return
 	}

@@ -185,8 +185,10 @@ var _ = register(lint.Rule{
 		for _, r := range currentChains(forgeRecords.Of(p.Repository)) {
 			if step := r.chain.Halted(); step != nil && len(r.faults) == 0 {
 				p.report(lint.Finding{
-					Place: lint.AtSpan(r.path, step.Code, step.Span), Value: r.chain.RunID + " " + step.Reason,
-					Message: "the chain is halted at " + step.Code + " with " + quote(step.Reason), Help: r.chain.Route(),
+					Place:   lint.AtSpan(r.path, step.Code, step.Span),
+					Value:   r.chain.RunID + " " + step.Reason,
+					Message: "the chain is halted at " + step.Code + " with " + quote(step.Reason),
+					Help:    r.chain.Route(),
 				})
 			}
 		}

@@ -32,7 +32,8 @@ var _ = register(lint.Rule{
 				Place:   lint.At(outcome, bundle.FieldWorkStatus),
 				Topic:   handoffsTopic(run),
 				Message: fmt.Sprintf("the work is partial, but run %s created no Handoff", quote(run.Name())),
-				Help:    "restore the Handoff if it was lost; otherwise run " + wisk.HandOff(p.Bundle, run, goals...).InText(),
+				Help: "restore the Handoff if it was lost; otherwise run " +
+					wisk.HandOff(p.Bundle, run, goals...).InText(),
 			})
 		}
 	}),
@@ -123,7 +124,8 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place:   lint.At(handoff, bundle.FieldStatus),
 				Message: fmt.Sprintf("the Handoff is still active, and is %d days older than the newest run", days),
-				Help:    "take it up in a new run, which says whether its goals still stand: " + wisk.Start(p.Bundle, "").InText(),
+				Help: "take it up in a new run, which says whether its goals still stand: " +
+					wisk.Start(p.Bundle, "").InText(),
 			})
 		}
 	}),

@@ -7,9 +7,10 @@ import (
 
 var _ = register(lint.Rule{
 	ID: "history/gate-loosened", Severity: lint.Error, Guarded: true,
-	Summary: "The change checks less than before: it lowers a severity, takes records out of the check, hides a new error, " +
-		"changes `approvers`, or weakens what runs wisk-lint.",
-	Reason: "An agent that is told to make the check pass may do just that. Where it concerns the errors of a Wisk bundle, " +
+	Summary: "The change checks less than before: it lowers a severity, takes records out of the check, " +
+		"hides a new error, changes `approvers`, or weakens what runs wisk-lint.",
+	Reason: "An agent that is told to make the check pass may do just that. " +
+		"Where it concerns the errors of a Wisk bundle, " +
 		"it needs a maintainer's approval, and the same change cannot switch that off. Anything else is a warning, " +
 		"such as accepting old findings in the baseline, or an exclude in a plain OKF bundle.",
 	OnGate: func(p *lint.GatePass) {

@@ -25,7 +25,8 @@ var _ = register(lint.Rule{
 
 // isOpen picks open runs, their components, and active Handoffs.
 func isOpen(p *lint.ChangePass, old *bundle.Record) bool {
-	isRunOrHandoff := old.Definition != nil && (old.Type == bundle.Handoff || old.Type == bundle.LoopRun && !old.Unreadable)
+	isReadableRun := old.Type == bundle.LoopRun && !old.Unreadable
+	isRunOrHandoff := old.Definition != nil && (isReadableRun || old.Type == bundle.Handoff)
 	return (old.IsComponent() || isRunOrHandoff) && !p.Old.Sealed(old)
 }
 

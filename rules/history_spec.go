@@ -198,7 +198,8 @@ var _ = register(lint.Rule{
 		}
 		written, _ := schema.ParseOKFTime(generated.String())
 		for _, event := range verified.Each() {
-			if by := event.Get("by"); isCurrentHumanReview(&event, written) {
+			if isCurrentHumanReview(&event, written) {
+				by := event.Get("by")
 				const help = "set generated.at to the time of this edit, and leave `verified` for a person to renew"
 				finding := r.finding(body, "the document", help)
 				finding.Related = []lint.Related{{Place: finding.Place, Message: "the text changed here"}}

@@ -87,7 +87,8 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 
 var _ = register(lint.Rule{
 	ID: "link/broken", Severity: lint.Warning,
-	Summary: "A link, an image or a path field points to a file that is missing, or that git ignores. Letter case counts.",
+	Summary: "A link, an image or a path field points to a file that is missing, or that git ignores. " +
+		"Letter case counts.",
 	Reason: "An agent that follows it finds nothing. Links in HTML count too; code, mathematics and URLs are not " +
 		"checked. A link may leave the bundle, and a path field may also start at the top of the repository.",
 	Fix: "Follows a target that moved in the same change, that differs only in letter case or by `.md`, or whose " +

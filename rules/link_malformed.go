@@ -10,8 +10,8 @@ import (
 
 var _ = register(lint.Rule{
 	ID: "link/malformed", Severity: lint.Warning,
-	Summary: "Text that is meant as a link does not render as one: its label has no definition, its destination is empty or has " +
-		"a space, its brackets are wrong, or it stands in a block of HTML.",
+	Summary: "Text that is meant as a link does not render as one: its label has no definition, its destination " +
+		"is empty or has a space, its brackets are wrong, or it stands in a block of HTML.",
 	Reason: "GitHub shows it as text, and no tool follows or checks it. Indexes such as `a[i][j]` are left alone.",
 	Fix:    "Encodes the spaces of a destination, and puts the brackets right.",
 	OnFile: func(p *lint.FilePass) {
@@ -32,7 +32,8 @@ var _ = register(lint.Rule{
 
 func describeSlip(link document.MisspelledLink, written string) lint.Finding {
 	meant := "[" + link.Text + "](" + strings.ReplaceAll(link.Target, " ", "%20") + ")"
-	finding := lint.Finding{Help: "write " + quote(meant), Fix: lint.Edits([]source.Edit{{Span: link.Span, Text: meant}})}
+	edit := source.Edit{Span: link.Span, Text: meant}
+	finding := lint.Finding{Help: "write " + quote(meant), Fix: lint.Edits([]source.Edit{edit})}
 	var why string
 	switch link.Slip {
 	case document.Undefined:

@@ -15,7 +15,8 @@ var _ = register(lint.Rule{
 	ID: "link/wikilink", Severity: lint.Note,
 	Summary: "A `[[wikilink]]` or an `![[embed]]` names no file, or no heading or block of it.",
 	Reason: "OKF does not take it for a link, and here not even a wiki editor would find its target. " +
-		"As in Obsidian, the name is the end of a path, in any letter case. A document's title, alias or id counts too.",
+		"As in Obsidian, the name is the end of a path, in any letter case. " +
+		"A document's title, alias or id counts too.",
 	OnBundle: func(p *lint.BundlePass) {
 		lint.VisitAll(p.WithBodyFacts(), func(r *bundle.Record) {
 			isFaulty := func(target string) bool { return wikilinkFault(p.Bundle, r, target).Message != "" }

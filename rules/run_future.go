@@ -38,10 +38,11 @@ var _ = register(lint.Rule{
 				}
 				written := r.Text(timestamp.Field)
 				p.Report(lint.Finding{
-					Place:   lint.At(r, timestamp.Field),
-					Value:   written,
-					Message: "`" + timestamp.Field.Name() + "` is " + quote(written) + ", more than a day in the future",
-					Help:    "give the time at which it happened; `date -u +%FT%TZ` prints the present one",
+					Place: lint.At(r, timestamp.Field),
+					Value: written,
+					Message: "`" + timestamp.Field.Name() + "` is " + quote(written) +
+						", more than a day in the future",
+					Help: "give the time at which it happened; `date -u +%FT%TZ` prints the present one",
 				})
 			}
 		}

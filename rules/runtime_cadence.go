@@ -22,8 +22,8 @@ var (
 
 var _ = register(lint.Rule{
 	ID: "runtime/cadence", Severity: lint.Error,
-	Summary: "A session type's CadencePolicy has no trigger that Wisk knows, a threshold without a metric, or a limit " +
-		"of zero.",
+	Summary: "A session type's CadencePolicy has no trigger that Wisk knows, a threshold without a metric, " +
+		"or a limit of zero.",
 	Reason: "`wisk start` then passes over the session type without a word, and is blocked if no other is due. " +
 		"The triggers are `on_demand`, `handoff_compatible`, `interval_seconds`, `max_delay_seconds`, and " +
 		"`threshold_gte` with `threshold_metric`. Wisk never reads `event_triggers`.",

@@ -159,7 +159,10 @@ func keyFinding(p *lint.BundlePass, r *bundle.Record, key sql.Key, value, messag
 		Value:   strings.Join(key.Columns, ",") + key.Table + value,
 		Message: message,
 		Help:    help,
-		Related: []lint.Related{{Place: lint.AtSpan(p.Declared.KeysFile, "", key.Span), Message: "the key is declared here"}},
+		Related: []lint.Related{{
+			Place:   lint.AtSpan(p.Declared.KeysFile, "", key.Span),
+			Message: "the key is declared here",
+		}},
 	}
 }
 
@@ -212,7 +215,8 @@ func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 			unreadable[fields[key.Targets[0]]] = true
 		}
 	}
-	// Managed and pruned records are known by their ids alone, and one that does not parse by the first word of each field.
+	// Managed and pruned records are known by their ids alone, and one that does not parse by the first word of
+	// each field.
 	mayBeElsewhere := func(text string) bool {
 		target := p.ByID(text, key.Table)
 		word, _, _ := strings.Cut(text, " ")
@@ -221,7 +225,8 @@ func checkForeignKey(p *lint.BundlePass, table sql.Table, key sql.Key) {
 	for _, r := range p.OfType(table.Name) {
 		value, complete := keyValue(r, key.Columns)
 		if complete && !targets[value] && !mayBeElsewhere(r.Text(bundle.Column(key.Columns[0]))) {
-			message := fmt.Sprintf("no %s has the %s %s", key.Table, strings.Join(key.Targets, ", "), lint.Shorten(value))
+			columns := strings.Join(key.Targets, ", ")
+			message := fmt.Sprintf("no %s has the %s %s", key.Table, columns, lint.Shorten(value))
 			p.Report(keyFinding(p, r, key, value, message, "correct the value, or add that "+key.Table))
 		}
 	}

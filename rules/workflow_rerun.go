@@ -32,10 +32,11 @@ func (g *gate) checkReruns(checks []workflow.Call) {
 	push := workflow.Trigger(g.file.Root, "push")
 	if workflow.TakesAnyBranch(push) && slices.ContainsFunc(checks, followsEveryEvent) {
 		g.report(gateFault{
-			at:      push.Place(),
-			value:   "push",
-			message: "the run for a push to a pull request's branch sees only that push, and can replace a failed check",
-			help:    "give `push` a `branches` list with only the default branch",
+			at:    push.Place(),
+			value: "push",
+			message: "the run for a push to a pull request's branch sees only that push, " +
+				"and can replace a failed check",
+			help: "give `push` a `branches` list with only the default branch",
 		})
 	}
 }

@@ -56,7 +56,8 @@ func FindScope(repository *gitx.Repository, env source.Env) (Scope, error) {
 		return Scope{}, fmt.Errorf("cannot read the payload of the %s event from GITHUB_EVENT_PATH: %w", e.name, err)
 	}
 	if repository == nil {
-		return Scope{WhyAll: "this folder is not a git clone (actions/checkout makes one only if git is installed)"}, nil
+		const why = "this folder is not a git clone (actions/checkout makes one only if git is installed)"
+		return Scope{WhyAll: why}, nil
 	}
 	checkedOut, err := repository.Resolve("HEAD")
 	if err != nil {

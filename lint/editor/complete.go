@@ -53,7 +53,7 @@ type cursor struct {
 	before, after string
 }
 
-// replacing starts a completion of the word at the cursor. typed is its start, and it ends before any of some characters.
+// replacing starts a completion of the word at the cursor. The word starts with typed, and ends before any of enders.
 func (c cursor) replacing(typed, enders string) Completion {
 	rest := strings.IndexAny(c.after+" ", enders+" ")
 	return Completion{Span: source.Span{Start: c.offset - len(typed), End: c.offset + rest}}

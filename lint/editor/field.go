@@ -22,7 +22,11 @@ type field struct {
 	refersTo []string
 }
 
-var typeField = field{name: "type", takes: "The kind of document. It decides which other fields apply.", isRequired: true}
+var typeField = field{
+	name:       "type",
+	takes:      "The kind of document. It decides which other fields apply.",
+	isRequired: true,
+}
 
 var okfFields = []field{
 	{name: "title", takes: "The name under which the document is listed."},
@@ -30,7 +34,10 @@ var okfFields = []field{
 	{name: "resource", takes: "The URL or the path of the thing that the document describes."},
 	{name: "tags", takes: "A list of keywords."},
 	{name: "status", takes: "How far the document is in its life.", choices: []string{"draft", "stable", "deprecated"}},
-	{name: "sources", takes: "A list of what the document rests on. Each entry has a `resource`, and an `id` for footnotes."},
+	{
+		name:  "sources",
+		takes: "A list of what the document rests on. Each entry has a `resource`, and an `id` for footnotes.",
+	},
 	{name: "generated", takes: "Who wrote the document, and when: `{by: ACTOR, at: TIME}`."},
 	{name: "verified", takes: "Who confirmed the document, and when: `{by: ACTOR, at: TIME}`, or a list of those."},
 	{name: "stale_after", takes: "The time after which the content cannot be trusted."},
@@ -38,7 +45,11 @@ var okfFields = []field{
 
 var skillFields = []field{
 	{name: "name", takes: "The name of the skill's folder: lower-case letters, digits and hyphens.", isRequired: true},
-	{name: "description", takes: "What the skill does and when to use it. An agent picks a skill by this.", isRequired: true},
+	{
+		name:       "description",
+		takes:      "What the skill does and when to use it. An agent picks a skill by this.",
+		isRequired: true,
+	},
 	{name: "license", takes: "The name of a licence, or of the file that holds it."},
 	{name: "compatibility", takes: "What the skill needs of its surroundings, in up to 500 characters."},
 	{name: "metadata", takes: "A mapping of any further keys to texts."},

@@ -10,7 +10,8 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// Hover describes the record that is named at an offset, or the field there. The text is plain, and "" for anything else.
+// Hover describes the record that is named at an offset, or the field there. The text is plain, and "" for anything
+// else.
 func (p *Page) Hover(offset int) (text string, span source.Span) {
 	if m, found := p.mentionAt(offset); found {
 		return p.describeRecord(m.path), m.span
@@ -49,7 +50,7 @@ func (p *Page) describeRecord(path string) string {
 	}
 	paragraphs := []string{heading}
 	for _, name := range gistFields {
-		isID := r.Definition != nil && r.Definition.Properties[name] != nil && r.Definition.Properties[name].Reference != nil
+		isID := r.Definition != nil && r.Definition.ReferenceIn(name) != nil
 		if text := front.Get(name).String(); text != "" && !isID {
 			paragraphs = append(paragraphs, name+": "+lint.Shorten(text))
 		}

@@ -71,7 +71,8 @@ func (p Project) skillOf(path string) (dir string, found bool) {
 
 // skillAsBundle reads the pages of a skill into a graph, so that their links are followed as a bundle's are.
 func (p Project) skillAsBundle(dir string) *bundle.Bundle {
-	parts := bundle.Parts{Context: &bundle.Context{Root: dir, Declared: &schema.Declared{}}, Files: bundle.NewTree(p.Files)}
+	context := &bundle.Context{Root: dir, Declared: &schema.Declared{}}
+	parts := bundle.Parts{Context: context, Files: bundle.NewTree(p.Files)}
 	p.Files.Walk(dir, func(entry source.Entry) bool {
 		if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && p.bundleOf(entry.Path) == nil {
 			file := bundle.NewFile(parts.Context, entry.Path, p.read(entry.Path))

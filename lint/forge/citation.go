@@ -108,7 +108,8 @@ func cutDigits(text string) (digits, rest string) {
 func cutLines(body string) (path, first, dash, last string) {
 	rest := body
 	for found := true; found && first == ""; {
-		if _, rest, found = strings.Cut(rest, ":L"); found {
+		_, rest, found = strings.Cut(rest, ":L")
+		if found {
 			path = body[:len(body)-len(rest)-len(":L")]
 			first, rest = cutDigits(rest)
 		}

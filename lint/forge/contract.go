@@ -117,13 +117,33 @@ type breaker struct {
 }
 
 var breakers = []breaker{
-	{"TS", []string{"fail"}, "update-from-test-report", "", afterUpdate},
-	{"TS", []string{"inconclusive"}, "add-evidence", "give the test more evidence (skill-check, or a higher tier)", sameStep},
-	{"TS", []string{"pass-with-drift", "workspace-drift"}, "retest-at-pinned-commit", "check out the source at the skill's pinned commit", sameStep},
-	{"AS", []string{"critical"}, "review-drift-report", "read the drift report", nextStep},
-	{"VS", []string{"zero-coverage"}, "create-missing-skills", "make skills for what the architecture uses", sameStep},
-	{"AN", []string{"no-skillable-units", "units-below-min", "skipped"}, "new-target", "begin again with another target or a scope hint", noResume},
-	{"AN", []string{"redirect"}, "update-existing-skill", "update the target's existing skill with US", noResume},
+	{code: "TS", reasons: []string{"fail"}, repair: "update-from-test-report", pickUp: afterUpdate},
+	{
+		code: "TS", reasons: []string{"inconclusive"}, repair: "add-evidence", pickUp: sameStep,
+		action: "give the test more evidence (skill-check, or a higher tier)",
+	},
+	{
+		code: "TS", reasons: []string{"pass-with-drift", "workspace-drift"},
+		repair: "retest-at-pinned-commit", pickUp: sameStep,
+		action: "check out the source at the skill's pinned commit",
+	},
+	{
+		code: "AS", reasons: []string{"critical"}, repair: "review-drift-report", pickUp: nextStep,
+		action: "read the drift report",
+	},
+	{
+		code: "VS", reasons: []string{"zero-coverage"}, repair: "create-missing-skills", pickUp: sameStep,
+		action: "make skills for what the architecture uses",
+	},
+	{
+		code: "AN", reasons: []string{"no-skillable-units", "units-below-min", "skipped"},
+		repair: "new-target", pickUp: noResume,
+		action: "begin again with another target or a scope hint",
+	},
+	{
+		code: "AN", reasons: []string{"redirect"}, repair: "update-existing-skill", pickUp: noResume,
+		action: "update the target's existing skill with US",
+	},
 }
 
 // spelling makes the ways to write a reason or a verdict equal.
@@ -133,7 +153,8 @@ func spelling(reason string) string {
 
 // breakerOf returns nil for a halt that is no verdict on quality.
 func breakerOf(code, reason string) *breaker {
-	return find(breakers, func(b breaker) bool { return b.code == code && slices.Contains(b.reasons, spelling(reason)) })
+	reason = spelling(reason)
+	return find(breakers, func(b breaker) bool { return b.code == code && slices.Contains(b.reasons, reason) })
 }
 
 // verdict is how a test can end.

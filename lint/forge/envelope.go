@@ -137,7 +137,8 @@ func isResultRecord(root *document.Value) bool {
 
 // IsSavedEnvelope reports whether a result file holds an envelope, which a late halt saves in place of a record.
 func IsSavedEnvelope(root *document.Value) bool {
-	return !root.Get("outputs").Is(document.List) && root.Get("skill") == nil && HasKeys(root, "halt_reason", "result_path")
+	hasOtherKeys := root.Get("outputs").Is(document.List) || root.Get("skill") != nil
+	return !hasOtherKeys && HasKeys(root, "halt_reason", "result_path")
 }
 
 // MayBeEnvelope reports whether a text that does not parse was meant as an envelope.
@@ -161,7 +162,8 @@ func (k *EnvelopeKind) Check(root *document.Value) ([]Fault, error) {
 	if wrapper := k.settings.Get("wrapper"); !wrapper.Blank() {
 		root = root.Get(wrapper.Text)
 	}
-	if k.checkHalt(j, root); len(j.faults) > 0 {
+	k.checkHalt(j, root)
+	if len(j.faults) > 0 {
 		return j.faults, nil
 	}
 	switch k.Prefix {
@@ -185,7 +187,8 @@ func (k *EnvelopeKind) checkHalt(j *judge, root *document.Value) {
 	case reason.Blank() && !k.settings.Get("success_exit_code").Blank():
 		j.want("exit_code", root.Get("exit_code"), k.settings.Get("success_exit_code").Text, "nothing halted")
 	case !table.Get(reason.Text).Blank():
-		j.want("exit_code", root.Get("exit_code"), table.Get(reason.Text).Text, "the halt reason is "+quote(reason.Text))
+		exitCode := table.Get(reason.Text).Text
+		j.want("exit_code", root.Get("exit_code"), exitCode, "the halt reason is "+quote(reason.Text))
 	}
 }
 

@@ -136,7 +136,8 @@ func (p *Plan) expand(word document.Piece, arguments []document.Piece) {
 	name := strings.ToLower(word.Text)
 	switch name {
 	case removedAlias:
-		p.refuse("alias", word, "the alias "+quote(word.Text)+" was removed", "use `"+aliasOf(successorAlias).usage()+"`")
+		help := "use `" + aliasOf(successorAlias).usage() + "`"
+		p.refuse("alias", word, "the alias "+quote(word.Text)+" was removed", help)
 		return
 	case deprecatedAlias:
 		name = successorAlias
@@ -154,11 +155,13 @@ func (p *Plan) expand(word document.Piece, arguments []document.Piece) {
 	}
 	switch given := len(arguments); {
 	case given < len(a.arguments):
-		p.refuse("argument", word, name+" lacks its "+strings.Join(a.arguments[given:], " and "), "write `"+a.usage()+"`")
+		missing := strings.Join(a.arguments[given:], " and ")
+		p.refuse("argument", word, name+" lacks its "+missing, "write `"+a.usage()+"`")
 	case given > len(a.arguments):
 		surplus := arguments[len(a.arguments)]
 		surplus.Span.End = arguments[given-1].Span.End
-		p.refuse("argument", surplus, name+" takes "+lint.Count(len(a.arguments), "argument")+", so "+quote(surplus.Text)+" is left over",
+		taken := lint.Count(len(a.arguments), "argument")
+		p.refuse("argument", surplus, name+" takes "+taken+", so "+quote(surplus.Text)+" is left over",
 			"write `"+a.usage()+"`, with quotes around a value that holds a space; codes cannot follow an alias")
 	}
 }
@@ -230,7 +233,8 @@ func (p *Plan) addStep(workflow *Workflow, value string, word document.Piece) {
 	step := Step{Code: workflow.Code, Span: word.Span}
 	rest, startsWithMin := strings.CutPrefix(asciiUpper(value), "MIN")
 	digits, hasColon := strings.CutPrefix(rest, ":")
-	switch rest = strings.TrimSpace(rest); {
+	rest = strings.TrimSpace(rest)
+	switch {
 	case startsWithMin && hasColon && schema.IsDigits(digits) && workflow.takesMin:
 		step.Min = cmp.Or(strings.TrimLeft(digits, "0"), "0")
 	case startsWithMin && hasColon && schema.IsDigits(digits):

@@ -98,7 +98,8 @@ func (j *judge) fits(shape *jsonschema.Schema, root *document.Value) bool {
 		case v.Missing != "":
 			j.lacks(key, v.Value, "")
 		case v.Keyword == "additionalProperties":
-			j.faults = append(j.faults, Fault{Span: v.Value.KeySpan, Key: key, Message: v.Message, Help: "delete the key"})
+			fault := Fault{Span: v.Value.KeySpan, Key: key, Message: v.Message, Help: "delete the key"}
+			j.faults = append(j.faults, fault)
 		default:
 			j.faults = append(j.faults, Fault{
 				Span:    brief(v.Value),
@@ -157,5 +158,6 @@ func countKeys(mapping *document.Value, keys []string) (count int) {
 
 // recordShape returns one of the definitions in the schema of Skill Forge's records.
 func recordShape(name string) func() *jsonschema.Schema {
-	return sync.OnceValue(func() *jsonschema.Schema { return embeddedSchema("forge-records.schema.json#/$defs/" + name) })
+	address := "forge-records.schema.json#/$defs/" + name
+	return sync.OnceValue(func() *jsonschema.Schema { return embeddedSchema(address) })
 }

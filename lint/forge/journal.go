@@ -37,7 +37,8 @@ func Mentions(text string, keys ...string) bool {
 
 // CheckJournal returns a journal's faults, but not those of its invocation; and its chain, if the steps are sound.
 func CheckJournal(path string, root *document.Value) ([]Fault, *Chain) {
-	j := &judge{help: "only Skill Forge writes a journal: restore it from git, or delete its folder to discard the chain"}
+	const help = "only Skill Forge writes a journal: restore it from git, or delete its folder to discard the chain"
+	j := &judge{help: help}
 	version := root.Get("journal_version")
 	if version != nil && version.Style == document.Plain && schema.IsDigits(version.Text) && version.Text != "1" {
 		j.add("journal_version", version, "only version 1 is known",
@@ -63,14 +64,17 @@ func CheckJournal(path string, root *document.Value) ([]Fault, *Chain) {
 		checkArguments(j, root.Get("args"), plan.Arguments)
 		steps.follow(plan.Steps, "the invocation")
 	}
+	data := root.Get("data")
 	missed := map[string]bool{"": true}
 	for _, step := range steps.Steps {
-		if name := WorkflowOf(step.Code).hands; step.Status == completed && !missed[name] && root.Get("data").Get(name).Unset() {
+		name := WorkflowOf(step.Code).hands
+		if step.Status == completed && !missed[name] && data.Get(name).Unset() {
 			missed[name] = true
-			j.lacks("data."+name, root.Get("data"), ", although the completed "+step.Code+" hands it on")
+			j.lacks("data."+name, data, ", although the completed "+step.Code+" hands it on")
 		}
 	}
-	return j.faults, steps.chain(root.Get("run_id").Text, root.Get("data").Get("skill_name"), root.Get("args").Get("skill_name"))
+	chain := steps.chain(root.Get("run_id").Text, data.Get("skill_name"), root.Get("args").Get("skill_name"))
+	return j.faults, chain
 }
 
 // time reads a field that holds a time.
@@ -123,7 +127,8 @@ func checkArguments(j *judge, recorded *document.Value, given []Argument) {
 		}
 	}
 	for i := range recorded.Items {
-		if value := &recorded.Items[i]; !slices.ContainsFunc(given, func(a Argument) bool { return a.Name == value.Key }) {
+		value := &recorded.Items[i]
+		if !slices.ContainsFunc(given, func(a Argument) bool { return a.Name == value.Key }) {
 			j.add("args."+value.Key, value, "the invocation does not give it", "delete the key")
 		}
 	}
@@ -138,7 +143,8 @@ func checkHistory(j *judge, history *document.Value) {
 		case WorkflowOf(code) == nil:
 			j.add(item("history", at, "code"), field("code"), "no workflow has that code", "")
 		case tripped == nil:
-			j.want(item("history", at, "repair"), field("repair"), "", "a halt of "+code+" with "+quote(reason)+" has no repair")
+			j.want(item("history", at, "repair"), field("repair"), "",
+				"a halt of "+code+" with "+quote(reason)+" has no repair")
 		case tripped.pickUp == noResume:
 			j.add(item("history", at, "reason"), field("reason"),
 				"a chain cannot be resumed past that circuit breaker of "+code, "")

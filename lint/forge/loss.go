@@ -105,6 +105,7 @@ func (r Revision) LostBlocks(withEmpty bool) (findings []lint.Finding) {
 			page = counterparts[block.page]
 		}
 		span, help := source.LineAt(page.Text, 0), "restore it, with its markers, from the old "+block.page.Path
+		isKept := func(line string) bool { return keptLines[line] }
 		switch empty, isEmptied := emptied[block.Name]; {
 		case len(block.lines) == 0 && withEmpty && named[block.Name] == 0 && fewer > 0:
 			fewer--
@@ -113,7 +114,7 @@ func (r Revision) LostBlocks(withEmpty bool) (findings []lint.Finding) {
 			finding := lossAt(page, span, "manual", block.Name, message, help)
 			finding.AtMost = lint.Note
 			findings = append(findings, finding)
-		case len(block.lines) == 0 || slices.ContainsFunc(block.lines, func(line string) bool { return keptLines[line] }):
+		case len(block.lines) == 0 || slices.ContainsFunc(block.lines, isKept):
 		case reworded[block.Name] > 0:
 			reworded[block.Name]--
 		case isEmptied:
@@ -145,7 +146,8 @@ func claims(page *Page) (all []claim) {
 		for ; len(citations) > 0 && citations[0].Span.Start < line.span.End; citations = citations[1:] {
 			words.WriteString(page.Text[at:citations[0].Span.Start])
 			at = citations[0].Span.End
-			if line.cited++; citations[0].Path == "" || citations[0].First > 0 || citations[0].Fault != nil {
+			line.cited++
+			if citations[0].Path == "" || citations[0].First > 0 || citations[0].Fault != nil {
 				line.exact++
 			}
 		}
@@ -170,7 +172,8 @@ func claimsByGist(page *Page) map[string][]claim {
 	return groups
 }
 
-// strippedClaims pairs equal lines in the kindest way: the best cited were the ones deleted, and the least cited the ones added.
+// strippedClaims pairs equal lines in the kindest way: the best cited were the ones deleted, and the least cited
+// the ones added.
 func strippedClaims(before, after *Page) (stripped []claim) {
 	old := claimsByGist(before)
 	for words, group := range claimsByGist(after) {
@@ -194,7 +197,8 @@ func (r Revision) LostCitations() (findings []lint.Finding) {
 		if len(now) == 0 {
 			continue
 		}
-		message := "the change strips or shortens the citations of " + lint.Count(len(now), "line") + " whose text stays"
+		lines := lint.Count(len(now), "line")
+		message := "the change strips or shortens the citations of " + lines + " whose text stays"
 		const help = "restore them: an audit can verify only a claim that names its source"
 		finding := lossAt(after, now[0].span, "citations", now[0].gist, message, help)
 		for _, c := range now[1:] {
@@ -324,7 +328,8 @@ func (r Revision) LostTiers() (findings []lint.Finding) {
 		fullIsGone := s.tier == fullTier && stays == nil && (inSummary || after.firstFull == nil)
 		switch {
 		case isMoved && wasShort:
-			message := fmt.Sprintf("the change moves %s out of a body that had only %d lines", quote(s.title), oldLength)
+			const format = "the change moves %s out of a body that had only %d lines"
+			message := fmt.Sprintf(format, quote(s.title), oldLength)
 			const help = "keep it in SKILL.md until the body passes %d lines: an agent does not always open a reference"
 			findings = append(findings, lossAt(page, span, "moved", s.title, message, fmt.Sprintf(help, splitAbove)))
 		case isMoved:

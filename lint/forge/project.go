@@ -66,7 +66,8 @@ func ProjectOf(files *source.Snapshot, path string) *Project {
 	}
 	settings, problem := readSettings(files, source.Join(root, SettingsFile))
 	folder := func(key, standard string) string {
-		return source.Join(root, "./"+strings.TrimPrefix(cmp.Or(settings.Get(key).String(), standard), "{project-root}"))
+		written := cmp.Or(settings.Get(key).String(), standard)
+		return source.Join(root, "./"+strings.TrimPrefix(written, "{project-root}"))
 	}
 	return &Project{files, folder("skills_output_folder", "skills"), folder("forge_data_folder", defaultData), problem}
 }
@@ -108,9 +109,12 @@ func SchemaFolder(files *source.Snapshot, path string) string {
 		}
 		// A folder's entries are sorted, so those that start with a dot stand near its start.
 		for _, entry := range files.List(dir) {
-			if name := source.Base(entry.Path); name[0] > '.' {
+			name := source.Base(entry.Path)
+			if name[0] > '.' {
 				break
-			} else if copied := source.Join(entry.Path, "skills", schemas); name[0] == '.' && files.Is(copied, source.Dir) {
+			}
+			copied := source.Join(entry.Path, "skills", schemas)
+			if name[0] == '.' && files.Is(copied, source.Dir) {
 				return copied
 			}
 		}

@@ -18,7 +18,8 @@ const PipelineStem = "pipeline-result"
 const stemNamedByRun = "verify-stack-result"
 
 var resultStems = []string{
-	PipelineStem, stemNamedByRun, "analyze-source-result", "audit-skill-result", "create-skill-result", "skf-test-skill-result",
+	PipelineStem, stemNamedByRun,
+	"analyze-source-result", "audit-skill-result", "create-skill-result", "skf-test-skill-result",
 	"update-skill-result", "quick-skill-result", "export-skill-result", "rename-skill-result",
 }
 
@@ -124,7 +125,8 @@ func checkAlias(steps *recordedSteps, name *document.Value) {
 	switch a := aliasOf(name.Text); {
 	case name.Kind == document.Null:
 	case a == nil:
-		steps.add("summary.alias", name, "no alias is recorded under that name", "it should be null, "+lint.Choices(aliasNames()))
+		help := "it should be null, " + lint.Choices(aliasNames())
+		steps.add("summary.alias", name, "no alias is recorded under that name", help)
 	case steps.Steps[0].Code == "SF":
 		steps.follow(append([]Step{{Code: "SF"}}, a.steps()...), a.name)
 	default:

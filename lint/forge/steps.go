@@ -61,7 +61,8 @@ func (r *recordedSteps) checkStep(at int) {
 		flags, next := r.list.Items[at].Get("flags").Items, r.Steps[min(at+1, len(r.Steps)-1)]
 		precedesTest := at < len(r.Steps)-1 && (next.Code == "TS" || next.isRepair)
 		if len(flags) > 1 || flags[0].Text != repairFlag || step.Code != "US" || !precedesTest {
-			r.refuse(at, "flags", "the only flag is "+repairFlag+", on a US that repairs the TS after it", "it should be []")
+			message := "the only flag is " + repairFlag + ", on a US that repairs the TS after it"
+			r.refuse(at, "flags", message, "it should be []")
 		}
 	}
 	tripped := breakerOf(step.Code, step.Reason)
@@ -147,7 +148,8 @@ func (r *recordedSteps) chain(runID string, names ...*document.Value) *Chain {
 			r.Skill = values[0].Text
 		}
 	}
-	if step := find(r.Steps, func(s Step) bool { return namesSkill(s.Code) && s.Target != "" }); step != nil && r.Skill == "" {
+	step := find(r.Steps, func(s Step) bool { return namesSkill(s.Code) && s.Target != "" })
+	if step != nil && r.Skill == "" {
 		r.Skill = step.Target
 	}
 	return &r.Chain

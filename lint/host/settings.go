@@ -40,7 +40,8 @@ func (h *Host) parse(text string) (*document.Value, error) {
 // Entries returns the hooks that run wisk-lint. Settings that cannot be read, or that turn hooks off, have none.
 func (h *Host) Entries(settings string) []Entry {
 	root, err := h.parse(settings)
-	isOff := root.Get("disableAllHooks").String() == "true" || root.Get("hooksConfig").Get("enabled").String() == "false"
+	isOff := root.Get("disableAllHooks").String() == "true" ||
+		root.Get("hooksConfig").Get("enabled").String() == "false"
 	if err != nil || isOff {
 		return nil
 	}

@@ -15,7 +15,9 @@ import (
 
 const fixAll = protocol.CodeActionKindSourceFixAll + ".wisk-lint"
 
-func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+func (s *server) CodeAction(
+	ctx context.Context, params *protocol.CodeActionParams,
+) ([]protocol.CommandOrCodeAction, error) {
 	actions := []protocol.CommandOrCodeAction{}
 	b := s.buffers[params.TextDocument.URI]
 	if b == nil {

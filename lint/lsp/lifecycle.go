@@ -77,7 +77,9 @@ func (s *server) askToWatch(ctx context.Context) {
 }
 
 // DidChangeWorkspaceFolders goes on checking the repository of a removed folder, since files of it may still be open.
-func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
+func (s *server) DidChangeWorkspaceFolders(
+	ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams,
+) error {
 	for _, removed := range params.Event.Removed {
 		s.folders = slices.DeleteFunc(s.folders, func(folder string) bool { return folder == removed.URI.FsPath() })
 	}

@@ -83,7 +83,8 @@ func (s *server) inTurn(handle jsonrpc2.Handler) jsonrpc2.Handler {
 				err = fmt.Errorf("wisk-lint crashed on %s: %v; please report it", request.Method(), cause)
 			}
 			if err != nil && !request.IsCall() {
-				_ = s.client.LogMessage(ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeLog, Message: err.Error()})
+				message := &protocol.LogMessageParams{Type: protocol.MessageTypeLog, Message: err.Error()}
+				_ = s.client.LogMessage(ctx, message)
 				err = nil
 			}
 		}()

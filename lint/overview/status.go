@@ -134,7 +134,9 @@ func (r reader) addTo(s *Status) {
 // oldestOfEachSessionType returns the ids of the runs among which Wisk chooses one to resume.
 func oldestOfEachSessionType(runs []*bundle.Run) []string {
 	runs = slices.Clone(runs)
-	slices.SortFunc(runs, func(a, b *bundle.Run) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(runs, func(a, b *bundle.Run) int {
+		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID))
+	})
 	var ids []string
 	isSeen := map[string]bool{}
 	for _, run := range runs {
@@ -210,7 +212,8 @@ func (r reader) chains(active []*bundle.Record) (chains []Chain) {
 			chain.Handoffs = []string{at.ID}
 		}
 		for _, link := range slices.Backward(links) {
-			if line.length++; line.length == 1 {
+			line.length++
+			if line.length == 1 {
 				line.first = link
 			}
 			known[link], chain.Handoffs = line, append(chain.Handoffs, link.ID)

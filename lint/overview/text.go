@@ -51,7 +51,8 @@ func (s *Status) WriteText(to io.Writer) error {
 		w.printf("Fill in the words in capitals. Put pass, achieved or complete in a command only where that is true.")
 	}
 	if len(s.NextStartResumes) > 0 {
-		w.printf("The next `wisk start` without a task resumes %s, and starts no new work.", lint.Choices(s.NextStartResumes))
+		resumed := lint.Choices(s.NextStartResumes)
+		w.printf("The next `wisk start` without a task resumes %s, and starts no new work.", resumed)
 	}
 	if len(s.OpenRuns) > 0 {
 		w.printf("")
@@ -61,7 +62,8 @@ func (s *Status) WriteText(to io.Writer) error {
 		w.printf("  title:   %s", oneLine(handoff.Title))
 		w.printf("  left by: %s", handoff.CreatedByRun)
 		for _, goal := range handoff.Goals {
-			w.printf("  goal:    %s (%s) %s", goal.ID[strings.LastIndexByte(goal.ID, '/')+1:], goal.Status, oneLine(goal.Goal))
+			name := goal.ID[strings.LastIndexByte(goal.ID, '/')+1:]
+			w.printf("  goal:    %s (%s) %s", name, goal.Status, oneLine(goal.Goal))
 		}
 		w.printf("  next:    %s", oneLine(handoff.NextAction))
 		if len(handoff.ResumedBy) > 0 {

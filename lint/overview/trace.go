@@ -200,7 +200,8 @@ func walk(start *bundle.Record, next map[*bundle.Record][]Step, node func(*bundl
 	visit = func(r *bundle.Record, depth int) {
 		for _, step := range next[r] {
 			step.Node, step.From, step.Depth, step.Repeated = node(step.to), r.ID, depth, reached[step.to]
-			if steps = append(steps, step); !step.Repeated {
+			steps = append(steps, step)
+			if !step.Repeated {
 				reached[step.to] = true
 				visit(step.to, depth+1)
 			}

@@ -29,7 +29,8 @@ func lostAgentHooks(old, now *side) []lint.Loosening {
 		}
 		place := lint.AtSpan(h.Settings, "", source.Span{})
 		place.Gone = !now.files.Is(h.Settings, source.File)
-		what := "removes or narrows the hooks by which " + h.Name + " runs wisk-lint: " + lint.List(slices.Compact(lost))
+		hooks := lint.List(slices.Compact(lost))
+		what := "removes or narrows the hooks by which " + h.Name + " runs wisk-lint: " + hooks
 		loosenings = append(loosenings, needingApproval(place, what))
 	}
 	return loosenings

@@ -81,8 +81,10 @@ func newCheck(place lint.Place, arguments []string) check {
 		switch name, value, _ := strings.Cut(argument, "="); name {
 		case "--all":
 			c.reportsOld = value == "" || strings.EqualFold(value, "true")
-		case "--", "--format", "--show-suppressed": // these change no verdict
-		case "--approved", "--fail-on", "--max-warnings", "--base", "--head", "--commit", "--pre-push": // read elsewhere
+		case "--", "--format", "--show-suppressed":
+		// These change no verdict.
+		case "--approved", "--fail-on", "--max-warnings", "--base", "--head", "--commit", "--pre-push":
+			// These are read elsewhere.
 		default:
 			if strings.HasPrefix(name, "-") && name != "-1" {
 				mode = append(mode, argument)
@@ -215,7 +217,8 @@ func (c *check) seesWholeChange(old check) bool {
 
 // baseBranches are the usual names for what a change is to be merged into, as workflow.Words spells them.
 var baseBranches = []string{
-	"origin/main", "origin/master", "origin/${_github_base_ref}", "origin/$GITHUB_BASE_REF", "origin/${GITHUB_BASE_REF}",
+	"origin/main", "origin/master",
+	"origin/${_github_base_ref}", "origin/$GITHUB_BASE_REF", "origin/${GITHUB_BASE_REF}",
 	"${_github_event_pull_request_base_sha}", "$CI_MERGE_REQUEST_DIFF_BASE_SHA",
 }
 

@@ -113,5 +113,6 @@ func withoutRepeats(loosenings []lint.Loosening) []lint.Loosening {
 	slices.SortStableFunc(loosenings, func(a, b lint.Loosening) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.What, b.What))
 	})
-	return slices.CompactFunc(loosenings, func(a, b lint.Loosening) bool { return a.Path == b.Path && a.What == b.What })
+	isSame := func(a, b lint.Loosening) bool { return a.Path == b.Path && a.What == b.What }
+	return slices.CompactFunc(loosenings, isSame)
 }

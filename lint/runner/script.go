@@ -55,7 +55,8 @@ func (r *script) read(statement *syntax.Stmt, rest []*syntax.Stmt) {
 		c := newCheck(r.place, arguments)
 		c.limits = slices.Concat(c.limits, r.limits, r.lasting, r.exitLimits(inner, statement, rest))
 		if strings.Contains(words[0], "/") && r.files.Exists(source.Join(words[0])) {
-			c.limits = append(c.limits, limit{what: "runs the repository's own " + lint.Quote(words[0]) + " as wisk-lint"})
+			what := "runs the repository's own " + lint.Quote(words[0]) + " as wisk-lint"
+			c.limits = append(c.limits, limit{what: what})
 		}
 		r.found = append(r.found, c)
 	}
@@ -196,12 +197,15 @@ func (r *script) tampers(statement *syntax.Stmt, words []string) bool {
 		return false
 	}
 	if arguments, runs := workflow.ArgumentsOfProgram(words); runs {
-		writes := func(argument string) bool { return slices.Contains([]string{"baseline", "allow", "--fix"}, argument) }
+		writing := []string{"baseline", "allow", "--fix"}
+		writes := func(argument string) bool { return slices.Contains(writing, argument) }
 		return slices.ContainsFunc(arguments, writes)
 	}
 	switch words[0] {
 	case "git":
-		rewriting := []string{"checkout", "switch", "reset", "restore", "revert", "stash", "rm", "replace", "update-ref"}
+		rewriting := []string{
+			"checkout", "switch", "reset", "restore", "revert", "stash", "rm", "replace", "update-ref",
+		}
 		isRewriting := func(word string) bool { return slices.Contains(rewriting, word) }
 		hasOptions := words[1] == "-c" || slices.Equal(words[1:min(len(words), 3)], []string{"-C", "."})
 		return !r.isElsewhere && (isRewriting(words[1]) || hasOptions && slices.ContainsFunc(words, isRewriting))

@@ -34,7 +34,8 @@ func (r *stepReader) read(file config, steps []document.Value, depth int) []chec
 		if own == nil {
 			continue
 		}
-		own = limitedBy(own, slices.Concat(earlier, conditions(file, step, theStep), file.variables(step.Get("env")))...)
+		limits := slices.Concat(earlier, conditions(file, step, theStep), file.variables(step.Get("env")))
+		own = limitedBy(own, limits...)
 		for _, variable := range workflow.Fields(step.Get("env")) {
 			own = dependingOn(own, variable.Key, file, &variable)
 		}

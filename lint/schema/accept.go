@@ -16,26 +16,52 @@ func absent(value *document.Value, field *assets.Schema) bool {
 	return value.Blank() && (value == nil || value.Kind != document.Null || !field.IsList())
 }
 
+// jsonTypes holds JSON Schema's name for each kind of value.
+var jsonTypes = [...]string{
+	document.Null: "null",
+	document.Text: "string",
+	document.List: "array",
+	document.Map:  "object",
+}
+
 // accepts interprets a built-in schema without building JSON values or errors. It only says yes or no:
 // jsonschema explains what it refuses, and a property test holds the two to the same verdict.
 func accepts(s *assets.Schema, v *document.Value, root *assets.Schema) bool {
 	if s == nil {
 		return true
 	}
-	jsonType := [...]string{document.Null: "null", document.Text: "string", document.List: "array", document.Map: "object"}[v.Kind]
-	if s.Type != nil && !slices.Contains(s.Type, jsonType) || s.Enum != nil && (v.Kind != document.Text || !slices.Contains(s.Enum, v.Text)) {
+	if s.Type != nil && !slices.Contains(s.Type, jsonTypes[v.Kind]) {
+		return false
+	}
+	if s.Enum != nil && (v.Kind != document.Text || !slices.Contains(s.Enum, v.Text)) {
 		return false
 	}
 	switch v.Kind {
 	case document.Text:
-		return (s.Pattern == "" || compiledPattern(s.Pattern).MatchString(v.Text)) && (s.Format == "" || isTimestamp(v.Text))
+		return acceptsText(s, v.Text)
 	case document.List:
-		return len(v.Items) >= s.MinItems && !slices.ContainsFunc(v.Items, func(item document.Value) bool { return s.Items != nil && !accepts(s.Items, &item, root) })
+		return acceptsList(s, v, root)
 	case document.Map:
 		return acceptsMapping(s, v, root)
 	default:
 		return true
 	}
+}
+
+func acceptsText(s *assets.Schema, text string) bool {
+	if s.Pattern != "" && !compiledPattern(s.Pattern).MatchString(text) {
+		return false
+	}
+	return s.Format == "" || isTimestamp(text)
+}
+
+func acceptsList(s *assets.Schema, v *document.Value, root *assets.Schema) bool {
+	for i := range v.Items {
+		if !accepts(s.Items, &v.Items[i], root) {
+			return false
+		}
+	}
+	return len(v.Items) >= s.MinItems
 }
 
 func acceptsMapping(s *assets.Schema, v *document.Value, root *assets.Schema) bool {

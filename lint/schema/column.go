@@ -64,7 +64,8 @@ func misfit(column sql.Type, value *document.Value) (bad *document.Value, expect
 	case column.Dimensions > 0:
 		column.Dimensions--
 		for i := range value.Items {
-			if bad, expected = misfit(column, &value.Items[i]); bad != nil {
+			bad, expected = misfit(column, &value.Items[i])
+			if bad != nil {
 				return bad, expected
 			}
 		}

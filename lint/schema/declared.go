@@ -3,6 +3,7 @@ package schema
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash"
 	"maps"
@@ -104,8 +105,13 @@ type Sources struct {
 func LoadDeclared(files *source.Snapshot, from Sources) (*Declared, error) {
 	l := loader{files, sha256.New()}
 	d := &Declared{
-		SpecsFolder: from.SpecsFolder, RequiresSpecs: from.SpecsFolder != "", KeyColumns: map[string][]string{}, KeysFile: source.Join(from.Root, "okf.schema.sql"),
-		Unread: map[string]*sql.Error{}, schemas: map[string]configured{}, specs: map[string]*spec{},
+		SpecsFolder:   from.SpecsFolder,
+		RequiresSpecs: from.SpecsFolder != "",
+		KeyColumns:    map[string][]string{},
+		KeysFile:      source.Join(from.Root, "okf.schema.sql"),
+		Unread:        map[string]*sql.Error{},
+		schemas:       map[string]configured{},
+		specs:         map[string]*spec{},
 	}
 	if d.SpecsFolder == "" {
 		d.SpecsFolder = source.Join(source.Parent(from.Root), "specs")
@@ -153,20 +159,23 @@ func CompileFile(path string, read func(path string) (string, error)) (compiled 
 	homes := []home{{url.URL{Scheme: "tree", Path: root}, ""}}
 	compiled, err = NewCompiler(func(address *url.URL) (string, error) {
 		for _, h := range homes {
-			if rest, inside := strings.CutPrefix(address.Path, h.address.Path); inside && address.Scheme == h.address.Scheme && address.Host == h.address.Host {
-				name := source.Join(h.folder, rest)
-				text, err := readAsJSON(name, read)
-				if err != nil {
-					return "", err
-				}
-				homes = append(homes, homesOf(name, text)...)
-				return adaptPatterns(name, text)
+			rest, isInside := strings.CutPrefix(address.Path, h.address.Path)
+			if !isInside || address.Scheme != h.address.Scheme || address.Host != h.address.Host {
+				continue
 			}
+			name := source.Join(h.folder, rest)
+			text, err := readAsJSON(name, read)
+			if err != nil {
+				return "", err
+			}
+			homes = append(homes, homesOf(name, text)...)
+			return adaptPatterns(name, text)
 		}
 		return "", fmt.Errorf("the $ref to %s leaves the repository", strings.TrimPrefix(address.String(), "tree://"))
 	}).Compile((&url.URL{Scheme: "tree", Path: root + path}).String())
 	if err != nil {
-		return nil, fmt.Errorf("%s", strings.NewReplacer("tree://"+root, "", "jsonschema: ", "", "jsonschema ", "").Replace(err.Error()))
+		withoutPrefixes := strings.NewReplacer("tree://"+root, "", "jsonschema: ", "", "jsonschema ", "")
+		return nil, errors.New(withoutPrefixes.Replace(err.Error()))
 	}
 	return compiled, nil
 }
@@ -201,7 +210,8 @@ func readAsJSON(name string, read func(path string) (string, error)) (string, er
 	}
 	value, problem := document.ParseYAML(text)
 	if problem != nil {
-		return "", fmt.Errorf("%s:%d: %s", name, source.NewLines(text).Position(problem.Span.Start).Line, problem.Message)
+		at := source.NewLines(text).Position(problem.Span.Start)
+		return "", fmt.Errorf("%s:%d: %s", name, at.Line, problem.Message)
 	}
 	encoded, err := json.Marshal(Typed(value))
 	return string(encoded), err
@@ -210,7 +220,8 @@ func readAsJSON(name string, read func(path string) (string, error)) (string, er
 // TypeSlug returns the name, without ".md", of a type's spec document.
 func TypeSlug(recordType string) string {
 	slug := strings.Map(func(r rune) rune {
-		switch r = unicode.ToLower(r); {
+		r = unicode.ToLower(r)
+		switch {
 		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9':
 			return r
 		case r == '-' || r == '/' || unicode.IsSpace(r):
@@ -229,8 +240,11 @@ func (d *Declared) HasSpec(recordType string) bool {
 
 // Knows reports whether the team has declared a type of its own by exactly that name.
 func (d *Declared) Knows(recordType string) bool {
+	if d.schemas[recordType].schema != nil {
+		return true
+	}
 	sameSlug := func(name string) bool { return strings.ToLower(name) == TypeSlug(recordType) }
-	return d.schemas[recordType].schema != nil || d.HasSpec(recordType) && !slices.ContainsFunc(assets.TypeNames(), sameSlug)
+	return d.HasSpec(recordType) && !slices.ContainsFunc(assets.TypeNames(), sameSlug)
 }
 
 // Breach is a violation of a declaration, with the file that declares it.

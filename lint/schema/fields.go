@@ -31,7 +31,8 @@ func (d *Declared) Fields(recordType, path string) []DeclaredField {
 	}
 	for _, table := range s.tables {
 		for _, column := range table.Columns {
-			fields = append(fields, DeclaredField{Name: column.Name, DeclaredIn: s.tablePath, IsRequired: column.NotNull})
+			field := DeclaredField{Name: column.Name, DeclaredIn: s.tablePath, IsRequired: column.NotNull}
+			fields = append(fields, field)
 		}
 	}
 	return fields

@@ -15,7 +15,9 @@ type requiredFields struct{ listed, tabled []string }
 
 var requiredHeadings = []string{"required fields", "required frontmatter", "required frontmatter fields"}
 
-var listedField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:[-*+]|[0-9]+[.)]) +[*_]*`([^`:]+)[`:]") })
+var listedField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^(?:[-*+]|[0-9]+[.)]) +[*_]*`([^`:]+)[`:]")
+})
 
 func readRequiredFields(doc *document.Document) (fields requiredFields) {
 	if !strings.Contains(strings.ToLower(doc.Body()), "required f") {
@@ -59,7 +61,11 @@ func readRequiredFields(doc *document.Document) (fields requiredFields) {
 
 func firstColumn(lines []string) (names []string) {
 	isRule := func(at int) bool {
-		return at < len(lines) && strings.Contains(lines[at], "|") && strings.Contains(lines[at], "-") && strings.Trim(lines[at], "|-: \t\r\n") == ""
+		if at >= len(lines) {
+			return false
+		}
+		line := lines[at]
+		return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t\r\n") == ""
 	}
 	inTable := false
 	for i, line := range lines {
@@ -67,7 +73,9 @@ func firstColumn(lines []string) (names []string) {
 		inTable = isRule(i) || inTable && strings.Contains(line, "|")
 		cell, _, _ := strings.Cut(row, "|")
 		name := strings.Trim(cell, " \t`*")
-		if isHeader := isRule(i+1) || !inTable && strings.EqualFold(name, "field"); (inTable || hasBar) && !isRule(i) && !isHeader && name != "" {
+		isRow := (inTable || hasBar) && !isRule(i)
+		isHeader := isRule(i+1) || !inTable && strings.EqualFold(name, "field")
+		if isRow && !isHeader && name != "" {
 			names = append(names, name)
 		}
 	}

@@ -75,8 +75,10 @@ func validateEitherWay(schema *jsonschema.Schema, front *document.Value) []Viola
 			return whenOpen(scalar)
 		}))
 	}
-	violations := validate(func(*document.Value) bool { return true })
-	if violations == nil || validate(func(*document.Value) bool { return false }) == nil || validate(isUnquoted) == nil {
+	always := func(*document.Value) bool { return true }
+	never := func(*document.Value) bool { return false }
+	violations := validate(always)
+	if violations == nil || validate(never) == nil || validate(isUnquoted) == nil {
 		return nil
 	}
 	return violations
@@ -184,12 +186,14 @@ func wishOf(schemas []*jsonschema.Schema, text string) (w wish) {
 	_, isBoolean := scalarData(text).(bool)
 	for _, s := range schemas {
 		choices := slices.Concat(s.Enum, s.Constant)
-		w.text = w.text || slices.Contains(s.Types, "string") || s.Pattern != nil || s.MinLength >= 0 || s.MaxLength >= 0 || slices.Contains(choices, any(text))
+		isShaped := s.Pattern != nil || s.MinLength >= 0 || s.MaxLength >= 0
+		w.text = w.text || isShaped || slices.Contains(s.Types, "string") || slices.Contains(choices, any(text))
 		if isBoolean {
 			w.typed = w.typed || slices.Contains(s.Types, "boolean") || slices.ContainsFunc(choices, is[bool])
 		} else {
 			bounded := cmp.Or(s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum, s.MultipleOf) != nil
-			w.typed = w.typed || bounded || slices.Contains(s.Types, "number") || slices.Contains(s.Types, "integer") || slices.ContainsFunc(choices, is[json.Number])
+			isNumber := slices.Contains(s.Types, "number") || slices.Contains(s.Types, "integer")
+			w.typed = w.typed || bounded || isNumber || slices.ContainsFunc(choices, is[json.Number])
 		}
 	}
 	return w

@@ -82,9 +82,15 @@ func Validate(schema *jsonschema.Schema, root *document.Value, data any) []Viola
 	}
 	violations := flatten(failure, root, nil)
 	slices.SortFunc(violations, func(a, b Violation) int {
-		return cmp.Or(a.Value.Span.Start-b.Value.Span.Start, strings.Compare(a.Missing, b.Missing), strings.Compare(a.Location, b.Location), strings.Compare(a.Message, b.Message))
+		return cmp.Or(
+			a.Value.Span.Start-b.Value.Span.Start,
+			strings.Compare(a.Missing, b.Missing),
+			strings.Compare(a.Location, b.Location),
+			strings.Compare(a.Message, b.Message),
+		)
 	})
-	return slices.CompactFunc(violations, func(a, b Violation) bool { return a.Value == b.Value && a.Missing == b.Missing })
+	isSame := func(a, b Violation) bool { return a.Value == b.Value && a.Missing == b.Missing }
+	return slices.CompactFunc(violations, isSame)
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
@@ -95,7 +101,8 @@ func flatten(failure *jsonschema.ValidationError, root *document.Value, into []V
 	is := func(name, messageStart string) bool {
 		return keyword == name && strings.HasPrefix(failure.Message, messageStart)
 	}
-	matchesNone, lacksItem := is("anyOf", "anyOf failed") || is("oneOf", "oneOf failed"), is("minContains", "valid must")
+	matchesNone := is("anyOf", "anyOf failed") || is("oneOf", "oneOf failed")
+	lacksItem := is("minContains", "valid must")
 	if len(failure.Causes) > 0 && !matchesNone && !lacksItem {
 		for _, cause := range failure.Causes {
 			into = flatten(cause, root, into)
@@ -107,7 +114,8 @@ func flatten(failure *jsonschema.ValidationError, root *document.Value, into []V
 		step, _ = url.PathUnescape(step) // jsonschema escaped it
 		step = pointerEscapes.Replace(step)
 		next := violation.Value.Get(step)
-		if index, err := strconv.Atoi(step); err == nil && violation.Value.Kind == document.List && index < len(violation.Value.Items) {
+		index, err := strconv.Atoi(step)
+		if err == nil && violation.Value.Kind == document.List && index < len(violation.Value.Items) {
 			next = &violation.Value.Items[index]
 		}
 		if next != nil {
@@ -134,7 +142,8 @@ func flatten(failure *jsonschema.ValidationError, root *document.Value, into []V
 	case is("additionalProperties", "additionalProperties") && keys != nil:
 		for _, key := range keys {
 			unknown := violation
-			unknown.Path, unknown.Value = append(slices.Clip(violation.Path), key), cmp.Or(violation.Value.Get(key), violation.Value)
+			unknown.Path = append(slices.Clip(violation.Path), key)
+			unknown.Value = cmp.Or(violation.Value.Get(key), violation.Value)
 			unknown.Message = fmt.Sprintf("the schema allows no key %q", key)
 			into = append(into, unknown)
 		}
@@ -148,7 +157,8 @@ var quotedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // quotedNames undoes jsonschema's quoting, which is Go's with the two kinds of quote swapped.
 func quotedNames(message string) (names []string) {
 	for _, match := range quotedName().FindAllStringSubmatch(message, -1) {
-		name, err := strconv.Unquote(`"` + strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`).Replace(match[1]) + `"`)
+		inGoQuoting := strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`).Replace(match[1])
+		name, err := strconv.Unquote(`"` + inGoQuoting + `"`)
 		if err != nil {
 			name = match[1]
 		}

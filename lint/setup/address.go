@@ -25,13 +25,15 @@ type Origin struct {
 
 // ParseOrigin reads a git URL, a folder, or OWNER/NAME on GitHub.
 func ParseOrigin(address string) (Origin, error) {
-	if strings.ContainsFunc(address, unicode.IsControl) || strings.Contains(address, "${{") || strings.HasPrefix(address, "-") {
+	hasControl := strings.ContainsFunc(address, unicode.IsControl)
+	if hasControl || strings.Contains(address, "${{") || strings.HasPrefix(address, "-") {
 		return Origin{}, fmt.Errorf("%s is not the address of a repository", lint.Quote(address))
 	}
 	parsed, err := url.Parse(address)
 	isURL := err == nil && strings.Contains(address, "://") && (parsed.Host != "" || parsed.Scheme == "file")
 	if isURL && parsed.User != nil && parsed.Scheme != "ssh" {
-		return Origin{}, errors.New("the address holds a user name or a password, which would be committed; leave that to git's credential helper")
+		return Origin{}, errors.New("the address holds a user name or a password, which would be committed; " +
+			"leave that to git's credential helper")
 	}
 	if isURL && parsed.Scheme == "file" {
 		return Origin{Address: address, Dir: folderOf(parsed)}, nil
@@ -40,7 +42,9 @@ func ParseOrigin(address string) (Origin, error) {
 		dir, err := filepath.Abs(address)
 		return Origin{Address: dir, Dir: dir}, err
 	}
-	onGitHub := regexp.MustCompile(`^((?:https?://|ssh://git@)(?:www\.)?github\.com/|git@github\.com:|github\.com/)?(\w[\w-]*/[\w.-]+?)(?:\.git)?/?$`)
+	const site = `(?:https?://|ssh://git@)(?:www\.)?github\.com/|git@github\.com:|github\.com/`
+	const ownerAndName = `\w[\w-]*/[\w.-]+?`
+	onGitHub := regexp.MustCompile(`^(` + site + `)?(` + ownerAndName + `)(?:\.git)?/?$`)
 	switch parts := onGitHub.FindStringSubmatch(address); {
 	case parts != nil && (parts[1] == "" || parts[1] == "github.com/"):
 		return Origin{Address: "https://github.com/" + parts[2], GitHub: parts[2]}, nil

@@ -201,7 +201,8 @@ func (c *Init) origin(address, revision string) (Origin, error) {
 	return origin, nil
 }
 
-// untaggedHead returns the commit of a local clone that lacks the release's tag, by which the hook could not be installed.
+// untaggedHead returns the commit of a local clone that lacks the release's tag, by which the hook could not be
+// installed.
 func untaggedHead(origin Origin) string {
 	dir, err := filepath.EvalSymlinks(origin.Dir)
 	if err != nil {

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -96,12 +95,14 @@ func (c *PreCommit) WithHook(entry Entry) (string, error) {
 	if after, err := ParsePreCommit(c.path, merged); err == nil && c.keptIn(after) {
 		return merged, nil
 	}
-	return "", errors.New("cannot add to " + c.path + " without changing what it has; add this to its `repos` and run init again: " + entry.flow())
+	const format = "cannot add to %s without changing what it has; add this to its `repos` and run init again: %s"
+	return "", fmt.Errorf(format, c.path, entry.flow())
 }
 
 func (c *PreCommit) insertion(entry Entry) source.Edit {
 	insert := func(at int, text string) source.Edit {
-		return source.Edit{Span: source.Span{Start: at, End: at}, Text: strings.ReplaceAll(text, "\n", source.LineEnd(c.text))}
+		text = strings.ReplaceAll(text, "\n", source.LineEnd(c.text))
+		return source.Edit{Span: source.Span{Start: at, End: at}, Text: text}
 	}
 	// insertLines adds whole lines at the start of a line, or at the end of the file.
 	insertLines := func(at int, lines string) source.Edit {
@@ -112,14 +113,19 @@ func (c *PreCommit) insertion(entry Entry) source.Edit {
 	}
 	leadOf := func(at int) string { return c.text[source.LineAt(c.text, at).Start:at] }
 	const dash = "  - "
-	switch repos := c.root.Get("repos"); {
+	repos := c.root.Get("repos")
+	staysFlow := func() bool {
+		return c.root.Style == document.Flow || strings.ContainsAny(repos.Span.Of(c.text), "#\n")
+	}
+	switch {
 	case c.root.Blank():
-		return insertLines(len(c.text), "default_install_hook_types: [pre-commit, pre-merge-commit, pre-push]\nrepos:\n"+entry.block(dash))
+		const hookTypes = "default_install_hook_types: [pre-commit, pre-merge-commit, pre-push]\n"
+		return insertLines(len(c.text), hookTypes+"repos:\n"+entry.block(dash))
 	case repos == nil:
 		return insertLines(len(c.text), "repos:\n"+entry.block(dash))
 	case repos.Style == document.Flow && len(repos.Items) > 0:
 		return insert(repos.Items[len(repos.Items)-1].Span.End, ", "+entry.flow())
-	case repos.Style == document.Flow && (c.root.Style == document.Flow || strings.ContainsAny(repos.Span.Of(c.text), "#\n")):
+	case repos.Style == document.Flow && staysFlow():
 		return insert(repos.Span.Start+1, entry.flow())
 	case repos.Unset():
 		// "[]" or "null" gives way to a block list, below any comment on its line.
@@ -128,7 +134,9 @@ func (c *PreCommit) insertion(entry Entry) source.Edit {
 		if repos.Span.Start == repos.Span.End {
 			start = end
 		}
-		edit := insert(start, c.text[min(max(repos.Span.End, start), end):end]+"\n"+strings.TrimSuffix(entry.block(leadOf(repos.KeySpan.Start)+dash), "\n"))
+		commentStart := min(max(repos.Span.End, start), end)
+		block := entry.block(leadOf(repos.KeySpan.Start) + dash)
+		edit := insert(start, c.text[commentStart:end]+"\n"+strings.TrimSuffix(block, "\n"))
 		edit.Span.End = end
 		return edit
 	default:
@@ -145,12 +153,15 @@ func (c *PreCommit) insertion(entry Entry) source.Edit {
 	}
 }
 
-// endOfBlock returns the start of the line after a value that ends at an offset, and after the comments that are indented under it.
+// endOfBlock returns the start of the line after a value that ends at an offset, and after the comments that are
+// indented under it.
 func (c *PreCommit) endOfBlock(offset, indent int) int {
 	offset = len(strings.TrimRight(c.text[:offset], " \r\n"))
 	end := offset
 	for line := range strings.Lines(c.text[offset:]) {
-		if content := strings.TrimLeft(line, " "); end > offset && (len(line)-len(content) <= indent || strings.TrimSpace(content) == "") {
+		content := strings.TrimLeft(line, " ")
+		isIndented := len(line)-len(content) > indent && strings.TrimSpace(content) != ""
+		if end > offset && !isIndented {
 			break
 		}
 		end += len(line)
@@ -165,7 +176,11 @@ func (c *PreCommit) keptIn(after *PreCommit) bool {
 		return false
 	}
 	same := func(a, b document.Value) bool { return a.Canonical() == b.Canonical() }
-	return slices.EqualFunc(before, entries[:len(before)], same) && (c.root.Blank() || !slices.ContainsFunc(c.root.Items, func(field document.Value) bool {
+	if !slices.EqualFunc(before, entries[:len(before)], same) {
+		return false
+	}
+	isChanged := func(field document.Value) bool {
 		return field.Key != "repos" && field.Canonical() != after.root.Get(field.Key).Canonical()
-	}))
+	}
+	return c.root.Blank() || !slices.ContainsFunc(c.root.Items, isChanged)
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// pyproject is the lists of dependencies in a pyproject.toml. An item of a group may be a table, which names no package.
+// pyproject is the lists of dependencies in a pyproject.toml. An item of a group may be a table, which names no
+// package.
 type pyproject struct {
 	Project struct {
 		Dependencies []any

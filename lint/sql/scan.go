@@ -68,10 +68,12 @@ func isNameRune(r rune) bool {
 
 func quotedLength(text string) int {
 	for at := 1; at < len(text); at++ {
-		if text[at] == text[0] {
-			if at++; at == len(text) || text[at] != text[0] {
-				return at
-			}
+		if text[at] != text[0] {
+			continue
+		}
+		at++
+		if at == len(text) || text[at] != text[0] {
+			return at
 		}
 	}
 	return -1

@@ -126,7 +126,8 @@ func (table *Table) add(t tokens) bool {
 			table.Keys = append(table.Keys, Key{Columns: own, Span: span})
 		case t.take("REFERENCES"):
 			key := Key{Columns: own, Table: t.qualifiedName(), Targets: t.names(), Span: span}
-			if table.Keys = append(table.Keys, key); key.Table == "" {
+			table.Keys = append(table.Keys, key)
+			if key.Table == "" {
 				return false
 			}
 		default:
@@ -177,11 +178,12 @@ func resolveKeys(tables []Table) (unread *Error) {
 			}
 			key.Table, key.Targets = cmp.Or(target.name, key.Table), respell(key.Targets, target)
 			key.Columns = respell(key.Columns, declared[strings.ToLower(tables[i].Name)])
+			isTooLong := func(name string) bool { return len(name) > longestKeyName }
 			switch {
 			case key.Table != "" && len(key.Targets) != len(key.Columns):
 				const message = "this key does not name one referenced column for each of its own"
 				unread = cmp.Or(unread, &Error{key.Span, "key-columns", message})
-			case slices.ContainsFunc(slices.Concat(key.Columns, key.Targets), func(name string) bool { return len(name) > longestKeyName }):
+			case slices.ContainsFunc(slices.Concat(key.Columns, key.Targets), isTooLong):
 				message := fmt.Sprintf("this key has a column name of over %d bytes", longestKeyName)
 				unread = cmp.Or(unread, &Error{key.Span, "key-name", message})
 			default:

@@ -25,7 +25,8 @@ var (
 	// unknownName matches the messages about a name that is not in one of actionlint's lists.
 	unknownName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:unexpected key|expected "[\w-]+" key for .* but got|unknown permission scope|` +
-			`unknown Webhook event|invalid activity type|undefined variable|undefined function|shell name|input|property|) ?` +
+			`unknown Webhook event|invalid activity type|undefined variable|undefined function|` +
+			`shell name|input|property|) ?` +
 			`"([A-Za-z][\w-]*)"(.*)`)
 	})
 	listedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([\w-]+)"|([\w-]+):`) })

@@ -60,7 +60,10 @@ func Find(files *source.Snapshot, paths []string) (found []*File) {
 				Message: "this workflow is larger than 256 KiB, and is not checked",
 				Help:    "run wisk-lint in a workflow of its own",
 			}
-		} else if f.Root, f.Problem = document.ParseYAML(text); f.Problem != nil {
+		} else {
+			f.Root, f.Problem = document.ParseYAML(text)
+		}
+		if f.Problem != nil {
 			f.Root = nil
 		}
 		f.findCalls(files)
@@ -177,7 +180,7 @@ func (f *File) RunSetting(call *Call, key string) string {
 
 // LocalPath returns the path that a `uses` names, if that is in the workflow's own repository.
 func LocalPath(uses string) (path string, isLocal bool) {
-	if path, isLocal = strings.CutPrefix(uses, "./"); isLocal {
+	if path, isLocal := strings.CutPrefix(uses, "./"); isLocal {
 		return path, true
 	}
 	return strings.CutPrefix(uses, "$/")

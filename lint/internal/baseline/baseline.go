@@ -25,8 +25,8 @@ const formatVersion = "1"
 const MaxSize = 512 << 20
 
 // ErrTooLarge is the error for a baseline over MaxSize.
-var ErrTooLarge = errors.New(FileName + " may not be larger than 512 MiB; exclude the folders with the most findings, " +
-	"delete the file, and run `wisk-lint baseline`")
+var ErrTooLarge = errors.New(FileName + " may not be larger than 512 MiB; " +
+	"exclude the folders with the most findings, delete the file, and run `wisk-lint baseline`")
 
 // Entry is one accepted finding. A finding that occurs twice has two.
 type Entry struct {
@@ -112,7 +112,10 @@ func (b *Baseline) Accept(findings []*lint.Finding, files *source.Snapshot, chec
 
 // AllowanceFor returns the allowance of a finding that has a Transition.
 func AllowanceFor(f *lint.Finding, reason string) Allowance {
-	a := Allowance{Path: f.Path, Rule: f.Rule.ID, Record: f.Subject, Old: f.Transition.Old, New: f.Transition.New, Reason: reason}
+	a := Allowance{
+		Path: f.Path, Rule: f.Rule.ID, Record: f.Subject,
+		Old: f.Transition.Old, New: f.Transition.New, Reason: reason,
+	}
 	if f.Transition.Deleted != nil {
 		a.CreatedByRun = f.Transition.Deleted.CreatedByRun
 	}
@@ -159,7 +162,8 @@ func (b *Baseline) Tombstones() []bundle.Tombstone {
 	var tombstones []bundle.Tombstone
 	for _, a := range b.Allowed {
 		if recordType, id, named := strings.Cut(a.Record, " "); named && a.New == "" && bundle.IsMarkdown(a.Path) {
-			tombstones = append(tombstones, bundle.Tombstone{Path: a.Path, Type: recordType, ID: id, CreatedByRun: a.CreatedByRun})
+			tombstone := bundle.Tombstone{Path: a.Path, Type: recordType, ID: id, CreatedByRun: a.CreatedByRun}
+			tombstones = append(tombstones, tombstone)
 		}
 	}
 	return tombstones

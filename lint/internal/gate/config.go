@@ -94,7 +94,10 @@ func (c *Change) ofOverrideOrder(entries []config.Loosening) []lint.Loosening {
 	}
 	isExplained := func(rule *lint.Rule, path string) bool {
 		return slices.ContainsFunc(entries, func(entry config.Loosening) bool {
-			return slices.Contains(entry.FromError, rule) && (entry.Pattern == "" || config.Matcher(entry.Pattern)(path))
+			if !slices.Contains(entry.FromError, rule) {
+				return false
+			}
+			return entry.Pattern == "" || config.Matcher(entry.Pattern)(path)
 		})
 	}
 	isTried := map[[2]string]bool{}
@@ -111,7 +114,8 @@ func (c *Change) ofOverrideOrder(entries []config.Loosening) []lint.Loosening {
 			}
 			what := "lowers " + rule.ID + " for " + lint.Quote(r.Path) + " through its overrides"
 			hidden := c.wouldHide(func(f settle.Finding) bool { return now.Severity(f.Rule, f.Path) < lint.Error })
-			return []lint.Loosening{needingApproval(lint.Loosening{Place: c.inConfig(source.Span{}), What: what}, hidden)}
+			loosening := lint.Loosening{Place: c.inConfig(source.Span{}), What: what}
+			return []lint.Loosening{needingApproval(loosening, hidden)}
 		}
 	}
 	return nil

@@ -220,7 +220,8 @@ func (c *Change) ofShadows() []lint.Loosening {
 		}
 		project := source.Parent(source.Parent(root))
 		for _, old := range c.WiskRoots {
-			isOutranked := old == source.Join(project, "knowledge") || old == source.Join(project, ".wikiskill/knowledge")
+			isOutranked := old == source.Join(project, "knowledge") ||
+				old == source.Join(project, ".wikiskill/knowledge")
 			if !isOutranked || old == root || !c.Now.Files.Is(old, source.Dir) {
 				continue
 			}

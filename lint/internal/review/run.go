@@ -79,7 +79,12 @@ func (r runReader) goals(run *bundle.Run) []lint.GoalFate {
 	}
 	return describe(slices.Collect(run.Parts(bundle.RunGoal)), func(goal *bundle.Record) lint.GoalFate {
 		field := r.fieldsOf(goal)
-		return lint.GoalFate{Entry: entryOf(goal), Goal: field("goal"), Status: field("status"), IsDropped: isDropped[goal]}
+		return lint.GoalFate{
+			Entry:     entryOf(goal),
+			Goal:      field("goal"),
+			Status:    field("status"),
+			IsDropped: isDropped[goal],
+		}
 	})
 }
 

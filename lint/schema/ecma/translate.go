@@ -100,7 +100,8 @@ func (t *translator) fill(p *Pattern) error {
 }
 
 func (t *translator) lookaround(outer *Pattern, opening string) error {
-	if t.lookaroundsLeft--; t.lookaroundsLeft < 0 {
+	t.lookaroundsLeft--
+	if t.lookaroundsLeft < 0 {
 		return unsupported("a pattern with more than 100 lookaheads and lookbehinds")
 	}
 	inner := &Pattern{isAhead: !strings.Contains(opening, "<"), isNegated: strings.HasSuffix(opening, "!")}
@@ -109,7 +110,8 @@ func (t *translator) lookaround(outer *Pattern, opening string) error {
 		return err
 	}
 	var isClosed bool
-	if t.rest, isClosed = strings.CutPrefix(t.rest, ")"); !isClosed {
+	t.rest, isClosed = strings.CutPrefix(t.rest, ")")
+	if !isClosed {
 		return errors.New(string(syntax.ErrMissingParen))
 	}
 	return nil
