@@ -70,8 +70,8 @@ var _ = register(lint.Rule{
 			for _, f := range lost {
 				also[[3]string{f.Path, f.Key, f.Value}] = true
 			}
-			isKept := func(f lint.Finding) bool { return !also[[3]string{f.Path, f.Key, f.Value}] }
-			findings = slices.DeleteFunc(findings, isKept)
+			isNoLossHere := func(f lint.Finding) bool { return !also[[3]string{f.Path, f.Key, f.Value}] }
+			findings = slices.DeleteFunc(findings, isNoLossHere)
 		}
 		for _, finding := range findings {
 			p.report(finding)

@@ -116,7 +116,7 @@ func brokenLink(p *lint.BundlePass, l *link) lint.Finding {
 	finding.Message = "the link to " + quote(l.Text) + " names nothing"
 	finding.Help = "correct the path, or add " + lint.Shorten(l.target)
 	finding.Cause = "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
-	if meant, why := meantTarget(p, l); meant != "" {
+	if meant, why := brokenPathInBundle(p, l).meant(); meant != "" {
 		finding.Help = why + " " + meant
 		finding.Cause = "links whose targets are at other paths"
 		finding.Fix = func(doc *document.Document) []source.Edit { return retarget(p.Bundle, doc, l, meant) }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -12,44 +13,87 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// meantTarget returns the file that a broken link surely means, and words that lead up to its name; "" if there is none.
-func meantTarget(p *lint.BundlePass, l *link) (file, why string) {
+// brokenPath is the path of a broken link, in a bundle or in a skill. The two differ in where a path may start.
+type brokenPath struct {
+	graph   *bundle.Bundle
+	written string
+	// targets are the paths that it may name, the most likely first.
+	targets []string
+	// follow returns what the link would lead to if it had another path.
+	follow func(path string) (file string, exists bool)
+	// pasts has one entry for each old side.
+	pasts []pathPast
+	// tops are the folders from which the path may have been written by mistake.
+	tops []string
+	// isInText is true of a path that is no link, and so was not written for a website.
+	isInText bool
+}
+
+// pathPast is what a path stood for before a change.
+type pathPast struct {
+	targets []string
+	// hasPageMoved is true if the file that holds the path was elsewhere then.
+	hasPageMoved bool
+	existed      func(path string) bool
+	movedTo      func(path string) string
+}
+
+// brokenPathInBundle describes a broken link of a bundle's document.
+func brokenPathInBundle(p *lint.BundlePass, l *link) brokenPath {
 	written, _ := bundle.SplitDestination(l.Text)
-	if file, why = movedTarget(p, l, written); file != "" {
+	broken := brokenPath{
+		graph:   p.Bundle,
+		written: written,
+		targets: p.LinkTargets(l.from.Path, written, l.isField),
+		follow:  func(path string) (string, bool) { return p.FollowLink(l.from.Path, path, l.isField) },
+		tops:    []string{p.Root, ""},
+	}
+	for _, change := range p.Changes {
+		previous := cmp.Or(change.Previous(l.from), l.from)
+		broken.pasts = append(broken.pasts, pathPast{
+			targets:      change.Old.LinkTargets(previous.Path, written, l.isField),
+			hasPageMoved: previous.Path != l.from.Path,
+			existed:      change.Old.Files.Exists,
+			movedTo:      change.MovedTo,
+		})
+	}
+	return broken
+}
+
+// meant returns the file that the path surely means, and words that lead up to its name; "" if there is none.
+func (b brokenPath) meant() (file, why string) {
+	if file, why := b.afterMove(); file != "" {
 		return file, why
 	}
-	for _, target := range p.LinkTargets(l.from.Path, written, l.isField) {
-		if file = inOtherCase(p.Bundle, target); file != "" {
+	for _, target := range b.targets {
+		if file := inOtherCase(b.graph, target); file != "" {
 			return file, "letter case counts: the file is"
 		}
 	}
-	for _, respelled := range respellings(written) {
-		if file, exists := p.FollowLink(l.from.Path, respelled, l.isField); exists {
+	for _, respelled := range b.respellings() {
+		if file, exists := b.follow(respelled); exists {
 			return file, "the file is"
 		}
 	}
-	if !strings.Contains(written, "/") || strings.HasPrefix(written, ".") {
+	if !strings.Contains(b.written, "/") || strings.HasPrefix(b.written, ".") {
 		return "", "" // a namesake at the top, such as a README, proves nothing
 	}
-	for _, top := range []string{p.Root, ""} {
-		if file = source.Join(top, "./"+written); p.Files.Keeps(file) {
+	for _, top := range b.tops {
+		if file := source.Join(top, "./"+b.written); b.graph.Files.Keeps(file) {
 			return file, "a path starts in the folder of its document; the file is"
 		}
 	}
 	return "", ""
 }
 
-func movedTarget(p *lint.BundlePass, l *link, written string) (file, why string) {
-	for _, change := range p.Changes {
-		previous := change.Previous(l.from)
-		if previous == nil {
-			previous = l.from
-		}
-		for _, target := range change.Old.LinkTargets(previous.Path, written, l.isField) {
-			if moved := change.MovedTo(target); moved != "" {
+// afterMove finds the file if the path broke because its target, or its own page, was moved.
+func (b brokenPath) afterMove() (file, why string) {
+	for _, past := range b.pasts {
+		for _, target := range past.targets {
+			if moved := past.movedTo(target); moved != "" {
 				return moved, "its target moved to"
 			}
-			if previous.Path != l.from.Path && change.Old.Files.Exists(target) && p.Files.Keeps(target) {
+			if past.hasPageMoved && past.existed(target) && b.graph.Files.Keeps(target) {
 				return target, "this file moved; its target is still"
 			}
 		}
@@ -57,12 +101,15 @@ func movedTarget(p *lint.BundlePass, l *link, written string) (file, why string)
 	return "", ""
 }
 
-// respellings returns what a path may be if it was written for a website, or on Windows.
-func respellings(written string) []string {
-	page := strings.TrimSuffix(strings.TrimSuffix(written, "/"), ".html")
+// respellings returns what the path may be if it was written for a website, or on Windows.
+func (b brokenPath) respellings() []string {
+	page := strings.TrimSuffix(b.written, "/")
+	if !b.isInText {
+		page = strings.TrimSuffix(page, ".html")
+	}
 	paths := []string{page + ".md"}
-	if strings.Contains(written, `\`) {
-		paths = append(paths, strings.ReplaceAll(written, `\`, "/"))
+	if strings.Contains(b.written, `\`) {
+		paths = append(paths, strings.ReplaceAll(b.written, `\`, "/"))
 	}
 	return paths
 }
@@ -85,9 +132,8 @@ func inOtherCase(b *bundle.Bundle, target string) string {
 			path = exact
 			continue
 		}
-		names := slices.DeleteFunc(slices.Clone(byLowerCaseName.Of(b, path)[strings.ToLower(element)]), func(name string) bool {
-			return !b.Files.Keeps(name)
-		})
+		names := slices.Clone(byLowerCaseName.Of(b, path)[strings.ToLower(element)])
+		names = slices.DeleteFunc(names, func(name string) bool { return !b.Files.Keeps(name) })
 		if len(names) != 1 {
 			return ""
 		}

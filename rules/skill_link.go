@@ -20,7 +20,8 @@ var _ = register(lint.Rule{
 		"Letter case counts.",
 	Reason: "The skill sends the agent to something that is not there. It is an error for a link of `SKILL.md` into " +
 		"`references/`, `scripts/` or `assets/`, and otherwise a warning. Placeholders and templates are not checked.",
-	Fix:   "Follows a target that moved in the same change, or that differs only in letter case.",
+	Fix: "Follows a target that moved in the same change, that differs only in letter case or by `.md`, " +
+		"or whose path has backslashes or ends in `.html`.",
 	Hides: []string{"link/broken", "link/anchor"}, TakesOver: true,
 	OnRepository: onSkillFiles(func(p skillPass) {
 		graph := bundle.New(bundle.Parts{Context: &bundle.Context{}, Files: bundle.NewTree(p.Files)})
@@ -218,13 +219,12 @@ func (p *skillPage) finding(
 		return finding
 	}
 	// Looking for the target takes time, so it waits until the finding is shown.
-	search := targetSearch{p.Repository, p.graph, p.path, l}
-	meant := sync.OnceValues(search.meant)
+	meant := sync.OnceValues(func() (target, why string) { return p.brokenPath(l).meant() })
 	finding.Suggest = func() string {
 		if target, why := meant(); target != "" {
 			return why + " " + target
 		}
-		return search.nearest()
+		return p.slipHelp(l)
 	}
 	finding.Fix = func(doc *document.Document) []source.Edit {
 		if target, _ := meant(); target != "" {

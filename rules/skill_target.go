@@ -4,57 +4,59 @@ import (
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
-	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
 
-// targetSearch looks for what a broken link of a skill was meant to name.
-type targetSearch struct {
-	*lint.Repository
-	graph *bundle.Bundle
-	from  string
-	link  *skillLink
+// brokenPath describes a link of the page that leads nowhere.
+func (p *skillPage) brokenPath(l *skillLink) brokenPath {
+	broken := brokenPath{graph: p.graph, written: l.written, targets: l.targetsOf(l.written), isInText: l.hasVariable}
+	broken.follow = func(path string) (string, bool) {
+		for _, target := range l.targetsOf(path) {
+			if p.Files.Keeps(target) {
+				return target, true
+			}
+		}
+		return "", false
+	}
+	for _, change := range p.Changes {
+		broken.pasts = append(broken.pasts, p.pastOf(l, change))
+	}
+	return broken
 }
 
-// meant returns the target if it is beyond doubt, with the words that lead up to it in the help.
-func (s targetSearch) meant() (target, why string) {
-	for _, change := range s.Changes {
-		for _, base := range s.link.bases {
-			old := source.Join(base, s.link.written)
-			if !change.MayRemove(source.Base(old)) {
-				continue
-			}
-			if moved := change.MovedTo(old); moved != "" {
-				return moved, "its target moved to"
-			}
-		}
-		if previous := s.previousPath(change); previous != "" && s.link.bases[0] == source.Parent(s.from) {
-			old := source.Join(source.Parent(previous), s.link.written)
-			if change.Old.Exists(old) && s.Files.Exists(old) {
-				return old, "this file moved; its target is still"
-			}
-		}
+// targetsOf returns what a path names from each of the link's bases.
+func (l *skillLink) targetsOf(path string) []string {
+	var targets []string
+	for _, base := range l.bases {
+		targets = append(targets, source.Join(base, path))
 	}
-	for _, base := range s.link.bases {
-		written := source.Join(base, s.link.written)
-		if target = inOtherCase(s.graph, written); target != "" && target != written {
-			return target, "letter case counts: the file is"
+	return targets
+}
+
+func (p *skillPage) pastOf(l *skillLink, change *source.Change) pathPast {
+	past := pathPast{targets: l.targetsOf(l.written), existed: change.Old.Exists}
+	past.movedTo = func(path string) string {
+		if !change.MayRemove(source.Base(path)) || p.Files.Exists(path) {
+			return ""
 		}
+		return change.MovedTo(path)
 	}
-	if target = s.link.target + ".md"; s.Files.Is(target, source.File) {
-		return target, "the file is"
+	startsAtPage := l.bases[0] == source.Parent(p.path)
+	if previous := p.previousPath(change); previous != "" && startsAtPage {
+		past.hasPageMoved = true
+		past.targets = append(past.targets, source.Join(source.Parent(previous), l.written))
 	}
-	return "", ""
+	return past
 }
 
 // previousPath returns where the page was, if a change has moved it to another folder.
-func (s targetSearch) previousPath(change *source.Change) string {
-	name := source.Base(s.from)
-	if change.Old.Exists(s.from) || !change.MayRemove(name) {
+func (p *skillPage) previousPath(change *source.Change) string {
+	name := source.Base(p.path)
+	if change.Old.Exists(p.path) || !change.MayRemove(name) {
 		return ""
 	}
-	return originsByName.Of(s.Repository, movesOf{change, name})[s.from]
+	return originsByName.Of(p.Repository, movesOf{change, name})[p.path]
 }
 
 // movesOf stands for the files of one name that a change moves.
@@ -74,21 +76,21 @@ var originsByName = lint.ShareByKey(func(r *lint.Repository, moves movesOf) map[
 	return origins
 })
 
-// nearest returns the help for a slip in the file's name; "" if no name beside it is that close.
-func (s targetSearch) nearest() string {
+// slipHelp returns the help for a slip in the file's name; "" if no name beside it is that close.
+func (p *skillPage) slipHelp(l *skillLink) string {
 	const mostCompared, mostSlips = 256, 2
-	entries := s.Files.List(source.Parent(s.link.target))
+	entries := p.Files.List(source.Parent(l.target))
 	var names []string
 	for _, entry := range entries[:min(len(entries), mostCompared)] {
-		if entry.Kind != source.Opaque && entry.Path != s.from {
+		if entry.Kind != source.Opaque && entry.Path != p.path {
 			names = append(names, source.Base(entry.Path))
 		}
 	}
-	written := source.Base(s.link.target)
+	written := source.Base(l.target)
 	nearest, found := suggest.Nearest(written, names, mostSlips)
-	at := strings.LastIndex(s.link.Text, written)
+	at := strings.LastIndex(l.Text, written)
 	if !found || at < 0 {
 		return ""
 	}
-	return didYouMean(s.link.Text[:at] + nearest + s.link.Text[at+len(written):])
+	return didYouMean(l.Text[:at] + nearest + l.Text[at+len(written):])
 }
