@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/url"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -15,8 +14,7 @@ import (
 // retarget rewrites the path of a link in the form that it has: from the root or relative, with its fragment.
 func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) []source.Edit {
 	oldPath := l.Text[:strings.IndexAny(l.Text+"#", "#?")]
-	path, _ := filepath.Rel(filepath.FromSlash("/"+source.Parent(l.from.Path)), filepath.FromSlash("/"+target)) // both are absolute
-	path = filepath.ToSlash(path)
+	path := relativePath(source.Parent(l.from.Path), target)
 	switch {
 	case strings.HasPrefix(oldPath, "/") && source.Within(target, b.Root):
 		path = "/" + source.Relative(target, b.Root)
@@ -26,10 +24,7 @@ func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) 
 	if strings.HasSuffix(oldPath, "/") && path != "/" && !b.Files.Is(target, source.File) {
 		path += "/"
 	}
-	if needsEscapes(path, oldPath) {
-		path = (&url.URL{Path: path}).EscapedPath()
-		path = strings.NewReplacer("(", "%28", ")", "%29", "&", "%26", ":", "%3A", "$", "%24").Replace(path)
-	}
+	path = asDestination(path, oldPath)
 	if !l.isField {
 		return doc.ReplacePath(l.Piece, path)
 	}
@@ -39,6 +34,22 @@ func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) 
 		}
 	}
 	return nil
+}
+
+// relativePath returns the path that leads from a folder to a target.
+func relativePath(dir, target string) string {
+	from, to := filepath.FromSlash("/"+dir), filepath.FromSlash("/"+target)
+	path, _ := filepath.Rel(from, to) // both are absolute
+	return filepath.ToSlash(path)
+}
+
+// asDestination returns a path as it is written in a link, in place of oldPath, which is "" for a new link.
+// It is left readable if that is safe.
+func asDestination(path, oldPath string) string {
+	if needsEscapes(path, oldPath) {
+		return source.EscapePath(path)
+	}
+	return path
 }
 
 // needsEscapes reports whether a path has to be percent-encoded to stand where the old one stood.

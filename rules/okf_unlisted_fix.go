@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -84,10 +83,7 @@ func (l *listing) add(concept *bundle.Record, front *document.Value) []source.Ed
 func (item *listItem) entryFor(concept *bundle.Record, front *document.Value) string {
 	name := source.Base(concept.Path)
 	label := escapeMarkdown(cmp.Or(oneLine(front.Get("title").String()), strings.TrimSuffix(name, ".md")))
-	destination := strings.NewReplacer("&", "%26", ":", "%3A", "$", "%24").Replace(url.PathEscape(name))
-	if !needsEscapes(name, "") {
-		destination = name
-	}
+	destination := asDestination(name, "")
 	if item.target != nil {
 		destination = item.destination[:strings.LastIndexByte(item.destination, '/')+1] + destination
 		if item.label == source.Base(item.target.Path) {
