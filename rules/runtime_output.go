@@ -8,6 +8,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // outputRoute is where Wisk writes one kind of record.
@@ -96,7 +97,7 @@ func outputFault(b *bundle.Bundle, folder string) string {
 	if line, isIgnored := b.Files.GitIgnores(source.Join(folder, newRecordName)); isIgnored {
 		return "is ignored by " + quote(line.Text) + " in " + line.Path + ", so what Wisk writes there is lost"
 	}
-	if needsInit(b) && !discover.IsKept(folder, b.Root) {
+	if wisk.NeedsInit(b) && !discover.IsKept(folder, b.Root) {
 		return "is outside " + lint.List(discover.KeptFolders) +
 			", so `wisk init` refuses to run once a record there is committed"
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 var _ = register(lint.Rule{
@@ -18,12 +19,15 @@ var _ = register(lint.Rule{
 		"It looks for spec documents only in `.wisk/specs`, which git ignores, so one that you keep elsewhere " +
 		"does not help.",
 	OnWisk: func(p *lint.BundlePass) {
-		if !discover.IsConsumerRoot(p.Root) || p.Declared.TracksSpecs && !needsInit(p.Bundle) {
+		if !discover.IsConsumerRoot(p.Root) || p.Declared.TracksSpecs && !wisk.NeedsInit(p.Bundle) {
 			return // schema/unknown-type compares the types with tracked spec documents
 		}
 		folder := source.Parent(p.Root)
 		for _, r := range asWiskReads.Of(p.Bundle).Records {
-			if r.Unreadable || r.Type == "" || hasManagedSpec(r) || p.Files.Is(specPath(folder, r.Type), source.File) {
+			if r.Unreadable || r.Type == "" || hasManagedSpec(r) {
+				continue
+			}
+			if p.Files.Is(wisk.SpecPath(folder, r.Type), source.File) {
 				continue
 			}
 			p.Report(lint.Finding{
@@ -35,11 +39,6 @@ var _ = register(lint.Rule{
 		}
 	},
 })
-
-// specPath returns where Wisk looks for the spec document of a type, given its .wisk folder.
-func specPath(folder, recordType string) string {
-	return source.Join(folder, "specs", schema.TypeSlug(recordType)+".md")
-}
 
 // hasManagedSpec reports whether some release of Wisk installs a spec document for a record's type.
 func hasManagedSpec(r *bundle.Record) bool {
@@ -80,7 +79,7 @@ var conformanceRules = []string{"okf/frontmatter", "okf/type", "okf/index", "okf
 // faultInFile returns the first error that the rules for single files find in a record, of those that stop Wisk.
 func faultInFile(view wiskView, r *bundle.Record) (lint.Finding, bool) {
 	ids := slices.Clone(conformanceRules)
-	if r.Unreadable || !needsInit(view.Bundle) { // runtime/no-spec reports the other types
+	if r.Unreadable || !wisk.NeedsInit(view.Bundle) { // runtime/no-spec reports the other types
 		ids = append(ids, "schema/unknown-type")
 	}
 	if r.Type == bundle.SessionType || r.Type == bundle.CadencePolicy {

@@ -7,6 +7,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 const wiskManifest = "manifest.json"
@@ -20,17 +21,12 @@ var _ = register(lint.Rule{
 		"Files that git ignores are left alone, and so is a repository that commits Wisk's own `.wisk/specs`.",
 	OnRepository: func(p *lint.RepositoryPass) {
 		for _, folder := range discover.WiskFolders(p.Files, p.Bundles) {
-			if !hasWiskInstalled(bundle.NewTree(p.Files), folder) {
+			if !wisk.IsInstalled(bundle.NewTree(p.Files), folder) {
 				reportStrays(p, folder)
 			}
 		}
 	},
 })
-
-// hasWiskInstalled reports whether a .wisk folder comes with Wisk's own spec documents, and so needs no `wisk init`.
-func hasWiskInstalled(files bundle.Tree, folder string) bool {
-	return files.Is(specPath(folder, bundle.LoopRun), source.File)
-}
 
 // reportStrays reports a stray folder once, and not each file in it.
 func reportStrays(p *lint.RepositoryPass, folder string) {

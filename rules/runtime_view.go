@@ -6,6 +6,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/source"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // wiskView is a bundle as Wisk reads it, which knows nothing of the config.
@@ -32,7 +33,7 @@ func excludedRecords(b *bundle.Bundle) []*bundle.Record {
 	}
 	// Where `wisk init` is needed, a .okfignore has to go, and then hides nothing.
 	var ignored source.Patterns
-	if !needsInit(b) {
+	if !wisk.NeedsInit(b) {
 		ignored = b.Files.OKFIgnore(b.Root)
 	}
 	var excluded []*bundle.Record
@@ -52,11 +53,6 @@ func excludedRecords(b *bundle.Bundle) []*bundle.Record {
 		return true
 	})
 	return excluded
-}
-
-// needsInit reports whether Wisk can use a bundle in a fresh clone only after `wisk init`.
-func needsInit(b *bundle.Bundle) bool {
-	return discover.IsConsumerRoot(b.Root) && !hasWiskInstalled(b.Files, source.Parent(b.Root))
 }
 
 // policyUse is a policy under check, with the session types that name or inherit it.

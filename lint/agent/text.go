@@ -8,11 +8,11 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
-	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/host"
 	"github.com/wisk-lint/wisk-lint/lint/overview"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/session"
+	"github.com/wisk-lint/wisk-lint/lint/wisk"
 )
 
 // room is the bytes that the lines of an answer may take. Hosts move a longer answer into a file.
@@ -79,7 +79,7 @@ func (t turn) atStart() (host.Answer, error) {
 func owed(bundles []*bundle.Bundle, status *overview.Status) []string {
 	var lines []string
 	for _, b := range bundles {
-		if needsInit(b) {
+		if b.Wisk && wisk.NeedsInit(b) && !hasManagedRecords(b) {
 			lines = append(lines, "This clone lacks Wisk's own files, so `wisk init` has to run before `wisk start`.")
 		}
 	}
@@ -95,9 +95,9 @@ func owed(bundles []*bundle.Bundle, status *overview.Status) []string {
 	return lines
 }
 
-func needsInit(b *bundle.Bundle) bool {
-	isInstalled := len(b.Installed) > 0 || b.Declared.TracksSpecs || b.Files.Exists(bundle.ManagedFolder(b.Root))
-	return b.Wisk && discover.IsWiskRoot(b.Root) && !isInstalled
+// hasManagedRecords reports whether this clone has Wisk's own records, from `wisk init` or from the repository.
+func hasManagedRecords(b *bundle.Bundle) bool {
+	return len(b.Installed) > 0 || b.Declared.TracksSpecs || b.Files.Exists(bundle.ManagedFolder(b.Root))
 }
 
 // sizeInJSON counts a text as the host gets it, where some characters take six bytes.

@@ -1,6 +1,7 @@
-// Package wisk writes the command lines of the Wisk program, for help and for `status`.
+// Package wisk writes the command lines of the Wisk program, for help and for `status`, and knows what
+// `wisk init` installs.
 //
-// An agent runs them as they are printed, at the top of the repository. Words in capitals are for it to fill in.
+// An agent runs a command as it is printed, at the top of the repository. Words in capitals are for it to fill in.
 package wisk
 
 import (
