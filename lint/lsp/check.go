@@ -3,12 +3,11 @@ package lsp
 import (
 	"context"
 	"errors"
-	"regexp"
-	"strconv"
 	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/editor"
+	"github.com/wisk-lint/wisk-lint/lint/internal/strict"
 	"github.com/wisk-lint/wisk-lint/lint/session"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -114,22 +113,18 @@ func (w *workspace) isEditingSettings() bool {
 	return false
 }
 
-// noteFailure shows an error that starts with a place, as those about the settings do, at that place.
+// noteFailure shows an error that has a place, as those about the settings do, at that place.
 func (w *workspace) noteFailure(err error) {
-	match := regexp.MustCompile(`^(\S+):(\d+):(\d+): (.*)`).FindStringSubmatch(err.Error())
-	if match == nil {
+	var fault *strict.Error
+	if !errors.As(err, &fault) {
 		return
 	}
-	path, message := match[1], match[4]
-	var start source.Position
-	start.Line, _ = strconv.Atoi(match[2]) // both are digits
-	start.Column, _ = strconv.Atoi(match[3])
-	end := source.Position{Line: start.Line, Column: start.Column + 1}
-	w.findings[path] = []lint.Diagnostic{{
-		Location: lint.Location{Path: path, Start: start, End: end},
+	end := source.Position{Line: fault.At.Line, Column: fault.At.Column + 1}
+	w.findings[fault.Path] = []lint.Diagnostic{{
+		Location: lint.Location{Path: fault.Path, Start: fault.At, End: end},
 		Rule:     &lint.Rule{ID: "config"},
 		Severity: lint.Error,
-		Message:  message,
+		Message:  fault.Message,
 		Help:     "nothing is checked until this is corrected",
 	}}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/internal/config"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
+	"github.com/wisk-lint/wisk-lint/lint/internal/strict"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -53,8 +54,8 @@ func (c *check) missingError(now *load.Layout) error {
 			return fmt.Errorf("WISK_PATH names %s, which is not a folder that git sees", root)
 		}
 		at := source.NewLines(now.Config.Text).Position(now.Config.BundlesSpan.Start)
-		return fmt.Errorf("%s:%d:%d: the bundle %q does not exist, or is not a folder that git sees",
-			config.FileName, at.Line, at.Column, root)
+		message := fmt.Sprintf("the bundle %q does not exist, or is not a folder that git sees", root)
+		return &strict.Error{Path: config.FileName, At: at, Message: message}
 	}
 	return nil
 }

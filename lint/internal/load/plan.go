@@ -1,7 +1,6 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/internal/config"
+	"github.com/wisk-lint/wisk-lint/lint/internal/strict"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -45,7 +45,7 @@ func (l *Loader) Plan(layout *Layout, root string) *Plan {
 	declared, err := schema.LoadDeclared(p.files, sources)
 	if err != nil {
 		at := source.NewLines(layout.Config.Text).Position(layout.Config.SchemasSpan.Start)
-		p.Fault = fmt.Errorf("%s:%d:%d: %w", config.FileName, at.Line, at.Column, err)
+		p.Fault = &strict.Error{Path: config.FileName, At: at, Message: err.Error()}
 		sources.Schemas = nil
 		declared, _ = schema.LoadDeclared(p.files, sources) // only a schema of the config fails
 	}

@@ -24,7 +24,7 @@ func (r *Reader) Fail(span source.Span, format string, arguments ...any) {
 		return
 	}
 	at := source.NewLines(r.Text).Position(span.Start)
-	r.Err = fmt.Errorf("%s:%d:%d: %s", r.Path, at.Line, at.Column, fmt.Sprintf(format, arguments...))
+	r.Err = &Error{Path: r.Path, At: at, Message: fmt.Sprintf(format, arguments...)}
 }
 
 // FailKind records that a value is not of the kind wanted. Blank text does not count as text.
