@@ -8,6 +8,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -123,7 +124,7 @@ func wiskField(definition *assets.Schema, name string) field {
 	if property.Reference != nil {
 		f.refersTo = property.Reference.To
 	}
-	if property.Description == "true or false" {
+	if schema.IsBoolean(property) {
 		f.choices = []string{"true", "false"}
 	}
 	if property.RemovedIn != "" {

@@ -55,6 +55,12 @@ func acceptsText(s *assets.Schema, text string) bool {
 	return s.Format == "" || isTimestamp(text)
 }
 
+// IsBoolean reports whether a field of a built-in type takes true and false, and no free text.
+func IsBoolean(field *assets.Schema) bool {
+	takes := func(text string) bool { return accepts(field, &document.Value{Kind: document.Text, Text: text}, nil) }
+	return takes("true") && takes("false") && !takes("maybe")
+}
+
 func acceptsList(s *assets.Schema, v *document.Value, root *assets.Schema) bool {
 	for i := range v.Items {
 		if !accepts(s.Items, &v.Items[i], root) {
