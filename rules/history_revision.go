@@ -74,12 +74,12 @@ func transitionOf(old *bundle.Record, before, after *document.Document) *lint.Tr
 // stateFields are the fields that say how things came out.
 var stateFields = []bundle.Field{bundle.FieldStatus, bundle.FieldWorkStatus, bundle.FieldResultState}
 
-// compareWithUnreadable keeps the mending of a file from covering other edits. Where --fix cannot say what
+// compareWithUnreadable keeps the repair of a file from covering other edits. Where --fix cannot say what
 // the file meant, only its states and its digest are compared, as far as they can be made out.
 func (r *revision) compareWithUnreadable(p *lint.ChangePass) {
 	r.transition() // while it is still of the true old version
-	if mended := p.AsFixed(r.Old); mended.Front != nil {
-		r.before = mended
+	if fixed := p.AsFixed(r.Old); fixed.Front != nil {
+		r.before = fixed
 		r.keys = r.changedKeys(p)
 		return
 	}
@@ -187,9 +187,9 @@ func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
 	if len(keys) == 0 || len(p.OldFaults[r.Old]) == 0 {
 		return keys
 	}
-	mended := p.AsFixed(r.Old)
+	fixed := p.AsFixed(r.Old)
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		return key != body && mended.Front != nil && same(mended.Front.Get(key), r.after.Front.Get(key))
+		return key != body && fixed.Front != nil && same(fixed.Front.Get(key), r.after.Front.Get(key))
 	})
 }
 

@@ -27,7 +27,7 @@ func isPinField(recordType, key string) bool {
 }
 
 func renameFix(p *lint.FilePass, field *document.Value, key string) func(*document.Document) []source.Edit {
-	// A value that the field would refuse shows that the key may be meant as another one. A lone item is mended next.
+	// A value that the field would refuse shows that the key may be meant as another one. A lone item is fixed next.
 	property := p.Definition.Properties[key]
 	isLoneItem := field.Kind == document.Text && property.IsList()
 	if isPinField(p.Type, key) || !schema.Fits(p.Definition, key, field) && !isLoneItem {

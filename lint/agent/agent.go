@@ -133,7 +133,7 @@ func (t turn) beforeEdit() (host.Answer, error) {
 
 const sealedAdvice = " is a published record that is sealed, and wisk-lint fails any change to it. " +
 	"Say what is new in a later run, a new Handoff or a wiki entry. " +
-	"`wisk-lint --fix` repairs its form. If it has to be corrected, say so in the pull request, for a maintainer."
+	"`wisk-lint --fix` fixes its form. If it has to be corrected, say so in the pull request, for a maintainer."
 
 // isSealed tries an edit out in memory, so that the rules and the config decide. A file that is changed already is not
 // refused, since the edit may undo that.

@@ -199,7 +199,7 @@ func (c *Chain) Route() string {
 	rest := c.Steps[c.first(halted):]
 	b := breakerOf(rest[0].Code, rest[0].Reason)
 	if b == nil {
-		return "mend the cause, then resume with " + spell(rest)
+		return "fix the cause, then resume with " + spell(rest)
 	}
 	action := b.action
 	switch b.pickUp {

@@ -118,7 +118,7 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-// FuzzMarkup demands that markers and citations are found in order, inside the text, and that a fix mends its citation.
+// FuzzMarkup demands that markers and citations are found in order, inside the text, and that a fix corrects its citation.
 func FuzzMarkup(f *testing.F) {
 	f.Add("<!-- [MANUAL:a] -->x<!--[/MANUAL:a]--><!-- [MANUAL] -->")
 	f.Add("`[AST:app/[id].ts:L1 – L2]` [QMD:a:b][SRC:x:L3 [EXT:]")
@@ -140,9 +140,9 @@ func FuzzMarkup(f *testing.F) {
 				continue
 			}
 			edit := citation.Fault.Fix[0]
-			mended := forge.FindCitations(text[citation.Span.Start:edit.Span.Start] + edit.Text + text[edit.Span.End:reached])
-			if len(mended) != 1 || mended[0].Fault != nil || mended[0].First != citation.First || mended[0].Last != citation.Last {
-				t.Fatalf("the fix of %q gives %+v", text, mended)
+			fixed := forge.FindCitations(text[citation.Span.Start:edit.Span.Start] + edit.Text + text[edit.Span.End:reached])
+			if len(fixed) != 1 || fixed[0].Fault != nil || fixed[0].First != citation.First || fixed[0].Last != citation.Last {
+				t.Fatalf("the fix of %q gives %+v", text, fixed)
 			}
 		}
 	})

@@ -239,7 +239,7 @@ func (c *Init) offerBaseline(ctx context.Context, s *session.Session) error {
 		return nil
 	}
 	if slices.ContainsFunc(result.Diagnostics, func(d lint.Diagnostic) bool { return d.Fix != nil }) {
-		c.Say("`wisk-lint --fix` mends some of them; that is best done before a baseline.")
+		c.Say("`wisk-lint --fix` fixes some of them; that is best done before a baseline.")
 	}
 	if !c.Baseline && !c.agrees("Accept them in a baseline, so that only new ones fail? [y/N]") {
 		c.Say("`wisk-lint` lists them, and `wisk-lint baseline` accepts them, so that only new ones fail.")

@@ -12,7 +12,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/internal/engine"
 )
 
-// binaryPatch writes a repair in the form of `git diff --binary`, in which no text of the file can be read.
+// binaryPatch writes the fixes of a file in the form of `git diff --binary`, in which none of its text can be read.
 func binaryPatch(name string, repair engine.Repair, newHash func() hash.Hash) string {
 	blobID := func(text string) []byte {
 		hasher := newHash()

@@ -25,7 +25,7 @@ type DiffOptions struct {
 	ForTerminal bool
 }
 
-// Diff writes the repairs as a patch for `git apply`.
+// Diff writes the fixes as a patch for `git apply`.
 func Diff(to io.Writer, repairs engine.Repairs, options DiffOptions) error {
 	patches := parallel.Map(slices.Sorted(maps.Keys(repairs)), func(path string) string {
 		return filePatch(options.Path(path), repairs[path], options)

@@ -1,4 +1,4 @@
-// Package fix writes repairs to the working tree, or shows them as a patch.
+// Package fix writes fixes to the working tree, or shows them as a patch.
 package fix
 
 import (
@@ -24,7 +24,7 @@ type Outcome struct {
 	Skipped []string
 }
 
-// Write replaces each repaired file that still holds what was checked. One failure does not stop the other writes,
+// Write replaces each fixed file that still holds what was checked. One failure does not stop the other writes,
 // and the error names the files that did change.
 func Write(disk source.Disk, repairs engine.Repairs) (Outcome, error) {
 	paths := slices.Sorted(maps.Keys(repairs))

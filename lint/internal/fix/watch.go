@@ -46,7 +46,7 @@ func (w *Watcher) Read(file source.Entry, limit int64) (source.Content, error) {
 // Stamp implements source.Store.
 func (w *Watcher) Stamp(file source.Entry) source.Stamp { return w.files.Stamp(file) }
 
-// DropChanged deletes the repairs of the files that changed while they were checked, and returns their paths.
+// DropChanged deletes the fixes of the files that changed while they were checked, and returns their paths.
 func (w *Watcher) DropChanged(repairs engine.Repairs) (dropped []string) {
 	for _, path := range slices.Sorted(maps.Keys(repairs)) {
 		if _, changed := w.changed.Load(path); changed {
