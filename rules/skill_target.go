@@ -37,7 +37,7 @@ func (l *skillLink) targetsOf(path string) []string {
 func (p *skillPage) pastOf(l *skillLink, change *source.Change) pathPast {
 	past := pathPast{targets: l.targetsOf(l.written), existed: change.Old.Exists}
 	past.movedTo = func(path string) string {
-		if !change.MayRemove(source.Base(path)) || p.Files.Exists(path) {
+		if !change.MayRemove(source.Base(path)) || p.Files.Keeps(path) {
 			return ""
 		}
 		return change.MovedTo(path)
