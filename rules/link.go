@@ -88,7 +88,8 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 
 var _ = register(lint.Rule{
 	ID: "link/broken", Severity: lint.Warning,
-	Summary: "A link, an image or a path field points to a file that is missing, or that git ignores. Letter case counts.",
+	Summary: "A link, an image or a path field points to a file that is missing, or that git ignores. " +
+		"Letter case counts.",
 	Reason: "An agent that follows it finds nothing. Links in HTML count too; code, mathematics and URLs are not " +
 		"checked. A link may leave the bundle, and a path field may also start at the top of the repository.",
 	Fix: "Follows a target that moved in the same change, that differs only in letter case or by `.md`, or whose " +
@@ -116,7 +117,7 @@ func brokenLink(p *lint.BundlePass, l *link) lint.Finding {
 	finding.Message = "the link to " + quote(l.Text) + " names nothing"
 	finding.Help = "correct the path, or add " + lint.Shorten(l.target)
 	finding.Cause = "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
-	if meant, why := meantTarget(p, l); meant != "" {
+	if meant, why := brokenPathInBundle(p, l).meant(); meant != "" {
 		finding.Help = why + " " + meant
 		finding.Cause = "links whose targets are at other paths"
 		finding.Fix = func(doc *document.Document) []source.Edit { return retarget(p.Bundle, doc, l, meant) }
