@@ -33,7 +33,7 @@ func OfDocument(doc *document.Document, scratch *document.Scratch) *File {
 
 func (f *File) document() *document.Document {
 	if f.parsed == nil {
-		f.parsed = f.scratch.Load(f.Text, nil)
+		f.parsed = document.Parse(f.Text)
 	}
 	return f.parsed
 }
