@@ -4,12 +4,19 @@ package source
 
 import "os"
 
-const opensInFolders = false
+// openFolders holds nothing here, where a file is always opened by its whole path.
+type openFolders struct{}
 
-func openFolder(_ *os.File, path string) (*os.File, error) { return os.Open(path) }
+func (d Disk) readFolder(path string, into *items) error {
+	folder, err := os.Open(d.OSPath(path))
+	if err != nil {
+		return err
+	}
+	return into.readFrom(folder)
+}
 
-func readFile(_ *os.File, path string, limit int64, into *Buffer) (Content, error) {
-	file, err := os.Open(path)
+func (d Disk) readFile(path string, limit int64, into *Buffer) (Content, error) {
+	file, err := os.Open(d.OSPath(path))
 	if err != nil {
 		return Content{}, err
 	}
@@ -22,5 +29,5 @@ func readFile(_ *os.File, path string, limit int64, into *Buffer) (Content, erro
 	return Content{Text: text}, err
 }
 
-// stampFile promises nothing: here, a program can write a file and put all its times back.
-func stampFile(*os.File, string) Stamp { return Stamp{} }
+// Stamp promises nothing: here, a program can write a file and put all its times back.
+func (Disk) Stamp(Entry) Stamp { return Stamp{} }

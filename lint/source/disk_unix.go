@@ -3,44 +3,94 @@
 package source
 
 import (
-	"errors"
 	"io"
-	"os"
+	"maps"
 	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const opensInFolders = true
+// descriptor is an open file or folder. The poller and the finalizer of os.File would cost a tenth of a whole check.
+type descriptor int
 
-// openFolder goes without os.Open, which would offer each folder to the poller.
-func openFolder(from *os.File, path string) (*os.File, error) {
-	fd, err := open(from, path, unix.O_DIRECTORY)
+// Read implements io.Reader.
+func (d descriptor) Read(into []byte) (int, error) {
+	count, err := d.read(into)
+	if count == 0 && err == nil {
+		return 0, io.EOF
+	}
+	return count, err
+}
+
+// openFolders holds the root and the large folders that were listed. The system finds a file sooner from there.
+type openFolders struct {
+	mu sync.Mutex
+	// byPath is replaced whole, so that it can be read without the lock.
+	byPath atomic.Pointer[map[string]descriptor]
+}
+
+func (o *openFolders) all() map[string]descriptor {
+	if o == nil || o.byPath.Load() == nil {
+		return nil
+	}
+	return *o.byPath.Load()
+}
+
+// keep takes an open folder over, and closes it unless it is worth keeping.
+func (o *openFolders) keep(path string, folder descriptor, entries int) {
+	const leastEntries, mostFolders = 200, 32
+	if o == nil || entries < leastEntries && path != "" || len(o.all()) >= mostFolders {
+		folder.close()
+		return
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	byPath := map[string]descriptor{path: folder}
+	maps.Copy(byPath, o.all())
+	o.byPath.Store(&byPath)
+	runtime.AddCleanup(o, descriptor.close, folder)
+}
+
+// place returns an open folder above a file, and the path from there. Keep d.large alive while that is in use.
+func (d Disk) place(path string) (descriptor, string) {
+	open := d.large.all()
+	if folder, isOpen := open[Parent(path)]; isOpen && path != "" {
+		return folder, Base(path)
+	}
+	if root, isOpen := open[""]; isOpen && path != "" {
+		return root, path
+	}
+	return unix.AT_FDCWD, d.OSPath(path)
+}
+
+func (d Disk) open(path string, flags int) (descriptor, error) {
+	defer runtime.KeepAlive(d.large)
+	folder, name := d.place(path)
+	return folder.open(name, unix.O_RDONLY|unix.O_CLOEXEC|flags)
+}
+
+func (d Disk) readFolder(path string, into *items) error {
+	folder, err := d.open(path, unix.O_DIRECTORY)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return os.NewFile(uintptr(fd), path), nil
+	err = folder.list(into)
+	d.large.keep(path, folder, len(into.list))
+	return err
 }
 
-// descriptorOf takes nil for the current folder. Keep the folder alive while its descriptor is in use.
-func descriptorOf(folder *os.File) int {
-	if folder == nil {
-		return unix.AT_FDCWD
-	}
-	return int(folder.Fd())
-}
-
-// readFile goes without os.File, whose poller and finalizer cost a tenth of a whole check.
-func readFile(folder *os.File, name string, limit int64, into *Buffer) (Content, error) {
+func (d Disk) readFile(path string, limit int64, into *Buffer) (Content, error) {
 	// A symlink or a FIFO may have taken the place of a listed file. Neither is followed or waited for.
-	file, err := open(folder, name, unix.O_NONBLOCK|unix.O_NOFOLLOW)
+	file, err := d.open(path, unix.O_NONBLOCK|unix.O_NOFOLLOW)
 	if err != nil {
 		return Content{}, err
 	}
-	defer unix.Close(int(file))
+	defer file.close()
 	var status unix.Stat_t
-	if err := unix.Fstat(int(file), &status); err != nil {
+	if err := file.status(&status); err != nil {
 		return Content{}, err
 	}
 	stamp := stampOf(&status) // before reading, so that a write meanwhile changes it
@@ -48,10 +98,12 @@ func readFile(folder *os.File, name string, limit int64, into *Buffer) (Content,
 	return Content{text, stamp}, err
 }
 
-func stampFile(folder *os.File, name string) Stamp {
-	defer runtime.KeepAlive(folder)
+// Stamp implements Store.
+func (d Disk) Stamp(file Entry) Stamp {
+	defer runtime.KeepAlive(d.large)
+	folder, name := d.place(file.Path)
 	var status unix.Stat_t
-	if unix.Fstatat(descriptorOf(folder), name, &status, unix.AT_SYMLINK_NOFOLLOW) != nil {
+	if folder.statusOf(name, &status) != nil {
 		return Stamp{}
 	}
 	return stampOf(&status)
@@ -65,28 +117,4 @@ func stampOf(status *unix.Stat_t) Stamp {
 		return Stamp{}
 	}
 	return Stamp{Size: status.Size, Inode: int64(status.Ino), Modified: status.Mtim.Nano(), Changed: changed}
-}
-
-type descriptor int
-
-func open(folder *os.File, name string, flags int) (descriptor, error) {
-	defer runtime.KeepAlive(folder)
-	for {
-		fd, err := unix.Openat(descriptorOf(folder), name, unix.O_RDONLY|unix.O_CLOEXEC|flags, 0)
-		if !errors.Is(err, unix.EINTR) {
-			return descriptor(fd), err
-		}
-	}
-}
-
-func (d descriptor) Read(into []byte) (int, error) {
-	count, err := unix.Read(int(d), into)
-	switch {
-	case errors.Is(err, unix.EINTR):
-		return 0, nil
-	case count == 0:
-		return 0, io.EOF
-	default:
-		return max(count, 0), err
-	}
 }

@@ -1,0 +1,108 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// items gathers what a folder on disk holds. It can be used for one folder after another.
+type items struct {
+	list []item
+	// names holds all their names, one after another.
+	names []byte
+}
+
+type item struct {
+	// high and low are the start of the name as numbers, which settle most comparisons.
+	high, low  uint64
+	start, end uint32
+	mode       fs.FileMode
+}
+
+var itemPool = sync.Pool{New: func() any { return new(items) }}
+
+func (s *items) reset() { s.list, s.names = s.list[:0], s.names[:0] }
+
+func (s *items) add(name []byte, mode fs.FileMode) {
+	if string(name) == ".git" {
+		return
+	}
+	var head [16]byte
+	copy(head[:], name)
+	start := len(s.names)
+	s.names = append(doubled(s.names, len(name)), name...)
+	s.list = append(doubled(s.list, 1), item{
+		high:  binary.BigEndian.Uint64(head[:8]),
+		low:   binary.BigEndian.Uint64(head[8:]),
+		start: uint32(start),
+		end:   uint32(len(s.names)),
+		mode:  mode,
+	})
+}
+
+// doubled makes room for more. Left to itself, append would copy a long list five times over.
+func doubled[T any](list []T, more int) []T {
+	if cap(list)-len(list) >= more {
+		return list
+	}
+	return slices.Grow(list, len(list)+more)
+}
+
+// readFrom adds the items of an open folder, and closes that.
+func (s *items) readFrom(folder *os.File) error {
+	defer folder.Close()
+	entries, err := folder.ReadDir(-1)
+	for _, entry := range entries {
+		s.add([]byte(entry.Name()), entry.Type())
+	}
+	return err
+}
+
+func (s *items) nameOf(i item) []byte { return s.names[i.start:i.end] }
+
+func (s *items) compare(a, b item) int {
+	switch {
+	case a.high != b.high:
+		return cmp.Compare(a.high, b.high)
+	case a.low != b.low:
+		return cmp.Compare(a.low, b.low)
+	default:
+		return bytes.Compare(s.nameOf(a), s.nameOf(b))
+	}
+}
+
+// entriesIn returns the items as the sorted entries of a folder.
+func (s *items) entriesIn(dir string) []Entry {
+	slices.SortFunc(s.list, s.compare)
+	// All the paths share one string, since a folder of runs has many thousands.
+	var paths strings.Builder
+	paths.Grow(len(s.list)*(len(dir)+len("/")) + len(s.names))
+	entries := make([]Entry, len(s.list))
+	for i, item := range s.list {
+		start := paths.Len()
+		if dir != "" {
+			paths.WriteString(dir)
+			paths.WriteByte('/')
+		}
+		paths.Write(s.nameOf(item))
+		entries[i] = Entry{Path: paths.String()[start:], Kind: kindOf(item.mode), IsSymlink: item.mode&fs.ModeSymlink != 0}
+	}
+	return entries
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsDir():
+		return Dir
+	case mode.IsRegular():
+		return File
+	default:
+		return Opaque
+	}
+}
