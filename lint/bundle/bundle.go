@@ -38,14 +38,14 @@ type Bundle struct {
 	unusual     func() []Reference
 	documents   parallel.Memo[string, *document.Document] // by path
 	suggestions parallel.Memo[string, *suggest.Index]     // by type
-	pinnedSpecs parallel.Memo[string, *PinnedSpec]        // by snapshot
+	pinnedSpecs parallel.Memo[string, *PinnedSpec]        // by the true digest
 	partsBySlug parallel.Memo[*Run, map[partSlug]*Record]
 	derived     parallel.Store
 }
 
 type index struct {
-	// byIDHash holds the first record of each id. Building it reads no id, which would mostly miss the processor's cache.
-	byIDHash map[uint64]*Record
+	// Building byIDHash reads no id, which would mostly miss the processor's cache.
+	byIDHash idTable
 	// sharingID holds the later records of a hash that is taken, by id.
 	sharingID map[string][]*Record
 	byType    map[string][]*Record
@@ -94,16 +94,17 @@ func (b *Bundle) Focus(records []*Record) *Bundle {
 }
 
 func (b *Bundle) buildIndex() *index {
+	untracked := b.untrackedRecords()
 	x := &index{
-		byIDHash:  make(map[uint64]*Record, len(b.Records)),
+		byIDHash:  newIDTable(len(b.Records) + len(untracked)),
 		sharingID: map[string][]*Record{},
 		byType:    map[string][]*Record{},
 		untracked: map[string]*Record{},
 		nameless:  map[string][]*Record{},
 	}
 	add := func(r *Record) {
-		if x.byIDHash[r.idHash] == nil {
-			x.byIDHash[r.idHash] = r
+		if place := x.byIDHash.place(r.idHash); *place == nil {
+			*place = r
 		} else {
 			x.sharingID[r.ID] = append(x.sharingID[r.ID], r)
 		}
@@ -121,7 +122,7 @@ func (b *Bundle) buildIndex() *index {
 			x.nameless[word] = append(x.nameless[word], r)
 		}
 	}
-	for _, r := range b.untrackedRecords() {
+	for _, r := range untracked {
 		add(r)
 		if x.untracked[r.Path] == nil {
 			x.untracked[r.Path] = r
@@ -168,7 +169,7 @@ func (b *Bundle) Known(recordType string) []*Record {
 // WithID returns every record that has an id, tracked ones first.
 func (b *Bundle) WithID(id string) []*Record {
 	x := b.index()
-	if first := x.byIDHash[hashID(id)]; first != nil && first.ID == id {
+	if first := x.byIDHash.first(id); first != nil && first.ID == id {
 		return append([]*Record{first}, x.sharingID[id]...)
 	}
 	return slices.Clone(x.sharingID[id])
@@ -191,7 +192,7 @@ func (b *Bundle) Duplicates() map[*Record]*Record {
 // ByID returns the first record with a canonical id that is of one of the types; of any type if none is given.
 func (b *Bundle) ByID(id string, types ...string) *Record {
 	x := b.index()
-	first := x.byIDHash[hashID(id)]
+	first := x.byIDHash.first(id)
 	if first == nil || first.ID == id && first.mayBe(types) {
 		return first
 	}

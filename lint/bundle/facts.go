@@ -38,6 +38,8 @@ var (
 	factMisspelled = Field{"#misspelled"}
 	// factGuessedStatus is what looks like the status of a record in which that cannot be read.
 	factGuessedStatus = Field{"#status"}
+	// factSnapshotDigest is the true digest of a run's snapshot, which thus has to be read in only one run that has it.
+	factSnapshotDigest = Field{"#digest"}
 	// factWisk marks a record that only Wisk defines.
 	factWisk = Field{"#wisk"}
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // Pin is a run's copy of the RunSpec that it started under.
@@ -30,8 +31,8 @@ type PinnedSpec struct {
 
 func (b *Bundle) readPin(run *Record) Pin {
 	pin := Pin{Version: run.Text(FieldPinVersion), Digest: run.Text(FieldPinDigest)}
-	if snapshot := run.Text(FieldPinSnapshot); snapshot != "" {
-		pin.Spec = b.pinnedSpecs.Get(snapshot, func() *PinnedSpec { return parseSnapshot(snapshot) })
+	if digest := run.Text(factSnapshotDigest); digest != "" {
+		pin.Spec = b.pinnedSpecs.Get(digest, func() *PinnedSpec { return parseSnapshot(run.Text(FieldPinSnapshot), digest) })
 		isIntact := pin.Spec.Digest == pin.Digest && pin.Spec.Fault == ""
 		pin.Sound = isIntact && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
 	}
@@ -44,9 +45,13 @@ func (s *PinnedSpec) IsOf(run *Record) bool {
 	return s.ID == "" || s.ID == run.Text(FieldRunSpec) || run.Faulty(FieldRunSpec)
 }
 
-func parseSnapshot(snapshot string) *PinnedSpec {
-	sum := sha256.Sum256([]byte(snapshot))
-	spec := &PinnedSpec{Digest: "sha256:" + hex.EncodeToString(sum[:])}
+func digestOfSnapshot(snapshot string) string {
+	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(snapshot), len(snapshot))) // which only reads them
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+func parseSnapshot(snapshot, digest string) *PinnedSpec {
+	spec := &PinnedSpec{Digest: digest}
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(snapshot), &fields); err != nil || fields == nil {
 		spec.Fault = "is not a JSON object"

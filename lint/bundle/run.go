@@ -22,6 +22,8 @@ type Run struct {
 	Started    time.Time
 	Pin        Pin
 	unreadable []unreadablePart
+	// ownsItsID is false if an earlier run has the same id.
+	ownsItsID bool
 }
 
 // unreadablePart is a file that may belong to a run, but cannot be read as such. Its type is "" if that is unknown.
@@ -60,10 +62,11 @@ func (b *Bundle) buildRuns() *runIndex {
 	}
 	x.all = parallel.Map(records, func(r *Record) *Run {
 		run := &Run{
-			Record: r,
-			Closed: r.StatusIn("closed"),
-			Open:   r.StatusIn("scaffold", "in_progress"),
-			Pin:    b.readPin(r),
+			Record:    r,
+			Closed:    r.StatusIn("closed"),
+			Open:      r.StatusIn("scaffold", "in_progress"),
+			Pin:       b.readPin(r),
+			ownsItsID: b.ByID(r.ID, LoopRun) == r,
 		}
 		var known bool
 		if run.Started, known = r.Time(FieldStartedAt); !known {
@@ -73,16 +76,16 @@ func (b *Bundle) buildRuns() *runIndex {
 	})
 	for _, run := range x.all {
 		x.of[run.Record] = run
-		if b.ByID(run.ID, LoopRun) != run.Record {
+		if !run.ownsItsID {
 			run.mayHave(run.Record, "") // the first run of that id has the components
 		}
 		if run.Started.After(x.newest) {
 			x.newest = run.Started
 		}
 	}
-	members := slices.Concat(b.Records, b.prunedHandoffs())
+	members := append(slices.Clip(b.Records), b.prunedHandoffs()...)
 	var strayHandoffs []*Record
-	for i, run := range parallel.Map(members, func(r *Record) *Run { return x.of[b.owner(r)] }) {
+	for i, run := range b.runsOf(members, x) {
 		switch r := members[i]; {
 		case r.Type == LoopRun:
 		case run == nil && (r.Unreadable || r.IsComponent()):
@@ -111,6 +114,27 @@ func (b *Bundle) buildRuns() *runIndex {
 		x.all[i].mayHave(strayHandoffs[0], Handoff)
 	}
 	return x
+}
+
+// runsOf returns the run that each record is, is a part of, or was created by.
+func (b *Bundle) runsOf(records []*Record, x *runIndex) []*Run {
+	runs := make([]*Run, len(records))
+	parallel.EachBatch(len(records), func(start, end int) {
+		var last *Run
+		for i := start; i < end; i++ {
+			// The parts of a run are named after it, and so stand together.
+			r := records[i]
+			isNextPart := last != nil && r.IsComponent() && r.Text(FieldRun) == last.ID
+			if !isNextPart {
+				last = x.of[b.owner(r)]
+			}
+			runs[i] = last
+			if last != nil && !last.ownsItsID {
+				last = nil
+			}
+		}
+	})
+	return runs
 }
 
 // mayBeStrayHandoff reports whether an unreadable file may be a Handoff, and does not show which run created it.

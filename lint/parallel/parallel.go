@@ -20,6 +20,12 @@ func EachOfMany(count int, work func(index int)) {
 	EachOn(min(runtime.GOMAXPROCS(0), 1+count/Few), count, work)
 }
 
+// EachBatch is EachOfMany for work that gains from seeing neighbours together.
+func EachBatch(count int, work func(start, end int)) {
+	const size = 2 * Few
+	Each((count+size-1)/size, func(batch int) { work(batch*size, min(batch*size+size, count)) })
+}
+
 // EachOn is Each on a given number of goroutines.
 func EachOn(workers, count int, work func(index int)) {
 	workers = min(workers, count)

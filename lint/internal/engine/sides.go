@@ -18,6 +18,8 @@ type sides struct {
 	// old is empty in a whole check.
 	old   []oldSide
 	reach *load.Reach
+	// others holds the further sides that history has needed.
+	others map[*source.Snapshot]*load.Side
 }
 
 // oldSide is a side before the change, with what the change does to its bundles.
@@ -61,7 +63,7 @@ func (c *check) load() (*sides, error) {
 		return nil, err
 	}
 	reach, err := c.reach(layout, plans, olds)
-	s := &sides{reach: reach}
+	s := &sides{reach: reach, others: map[*source.Snapshot]*load.Side{}}
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +154,19 @@ func (c *check) loadBeside(s *sides, layout *load.Layout) (*load.Side, error) {
 	return c.loader.Load(c.ctx, layout, plans, slices.Concat(s.all(), c.Memory.sides)...)
 }
 
-// sideOf returns the side of any snapshot of the check.
+// sideOf returns the side of any snapshot of the check. It is not safe for concurrent use.
 func (c *check) sideOf(s *sides, files *source.Snapshot) (*load.Side, error) {
 	for _, old := range s.old {
 		if old.Files == files {
 			return old.Side, nil
 		}
 	}
-	return c.loadBeside(s, c.layoutOf(files))
+	if side := s.others[files]; side != nil {
+		return side, nil
+	}
+	side, err := c.loadBeside(s, c.layoutOf(files))
+	s.others[files] = side
+	return side, err
 }
 
 func (c *check) loadOld(s *sides, layout *load.Layout) (old oldSide, err error) {

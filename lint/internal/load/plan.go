@@ -78,15 +78,15 @@ func (p *Plan) AsWisk() *Plan {
 func (p *Plan) Runs(rule *lint.Rule) bool { return p.layout.Config.Runs(rule) }
 
 // Documents lists the Markdown files of the bundle, in record order.
-func (p *Plan) Documents() []source.Entry {
+func (p *Plan) Documents() []*source.Entry {
 	return p.appendDocuments(nil, p.Context.Root, p.layout.excluder(p.Context.Root))
 }
 
-func (p *Plan) appendDocuments(documents []source.Entry, dir string, isExcluded func(string) bool) []source.Entry {
+func (p *Plan) appendDocuments(documents []*source.Entry, dir string, isExcluded func(string) bool) []*source.Entry {
 	entries := p.layout.Files.List(dir)
 	documents = slices.Grow(documents, len(entries))
-	for _, entry := range entries {
-		switch {
+	for i := range entries {
+		switch entry := &entries[i]; {
 		case entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !isExcluded(entry.Path):
 			documents = append(documents, entry)
 		case entry.Kind == source.Dir && p.includes(entry.Path):

@@ -38,10 +38,10 @@ type reader struct {
 
 	result   recordSet
 	uncached atomic.Int64
-	// stopped is set with err, and spares the files that are left.
-	stopped atomic.Bool
-	mu      sync.Mutex
-	err     error
+	// foundWisk spares the files that are left: see errIsWisk.
+	foundWisk atomic.Bool
+	// mu guards result.own.
+	mu sync.Mutex
 }
 
 // read returns the records of a bundle. It parses only the files that are not known already.
@@ -56,26 +56,23 @@ func (l *Loader) read(ctx context.Context, plan *Plan, earlier []*Side) (*record
 		stamps:  make([]source.Stamp, len(files)),
 		own:     map[*bundle.Record][]lint.Finding{},
 	}
-	defer context.AfterFunc(ctx, func() { r.stop(ctx.Err()) })()
 
 	left := r.takeKnown(files)
 	l.Progress.Total.Add(int64(len(left)))
 	crashes := make([]error, len(left)) // so that the one reported does not depend on the goroutines
 	parallel.EachOfMany(len(left), func(i int) {
-		if !r.stopped.Load() {
-			crashes[i] = r.load(files[left[i].at], left[i])
+		if !r.foundWisk.Load() && ctx.Err() == nil {
+			crashes[i] = r.load(*files[left[i].at], left[i])
 		}
 		const step = 64 // so that the cores seldom meet at the counter
 		if i%step == step-1 {
 			l.Progress.Done.Add(step)
 		}
 	})
-	if r.stopped.Load() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		return nil, r.err
+	if r.foundWisk.Load() {
+		return nil, errIsWisk
 	}
-	if err := cmp.Or(crashes...); err != nil {
+	if err := cmp.Or(ctx.Err(), cmp.Or(crashes...)); err != nil {
 		return nil, err
 	}
 	r.result.uncached = int(r.uncached.Load())
@@ -83,21 +80,15 @@ func (l *Loader) read(ctx context.Context, plan *Plan, earlier []*Side) (*record
 	return &r.result, nil
 }
 
-func (r *reader) stop(err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.err == nil {
-		r.err = err
-	}
-	r.stopped.Store(true)
-}
-
 // slot is the index of a file in the result, and among the known records; -1 there if its path is not known.
 type slot struct{ at, knownAt int }
 
 // takeKnown takes the known records whose files need not be looked at, and returns the slots of all the other files.
-func (r *reader) takeKnown(files []source.Entry) []slot {
+func (r *reader) takeKnown(files []*source.Entry) []slot {
 	var left []slot
+	if len(r.known.records) == 0 || len(files) > 0 && files[0].Hash == "" && !r.known.isCurrent {
+		left = make([]slot, 0, len(files)) // all of them will be
+	}
 	known, next := r.known.records, 0
 	for at, file := range files {
 		for next < len(known) && known[next].Path != file.Path && source.ComparePaths(known[next].Path, file.Path) < 0 {
@@ -117,7 +108,7 @@ func (r *reader) takeKnown(files []source.Entry) []slot {
 	return left
 }
 
-func (r *reader) isSurelySame(file source.Entry, known *bundle.Record) bool {
+func (r *reader) isSurelySame(file *source.Entry, known *bundle.Record) bool {
 	if file.Hash != "" {
 		return file.Hash == known.Hash
 	}
@@ -133,7 +124,7 @@ func (r *reader) put(at int, record *bundle.Record, stamp source.Stamp, findings
 	r.result.records[at] = record
 	r.result.stamps[at] = stamp
 	if record.IsWiskOnly && r.plan.MayBeWisk {
-		r.stop(errIsWisk)
+		r.foundWisk.Store(true)
 	}
 	if findings != nil {
 		r.mu.Lock()
