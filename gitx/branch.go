@@ -121,7 +121,7 @@ func (r *Repository) PublishedTip() (ID, error) {
 	tip, _, err := r.defaultBranch()
 	for _, name := range []string{"refs/heads/main", "refs/heads/master"} {
 		if tip == "" && err == nil {
-			tip, err = r.lookUp(name)
+			tip, err = r.tipOf(name)
 		}
 	}
 	if tip == "" && err == nil {

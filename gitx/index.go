@@ -52,6 +52,12 @@ func (r *Repository) readIndex() (*index, error) {
 	return x, nil
 }
 
+// prefetchIndex reads the index on another core, while this one looks up commits and lists folders.
+func (r *Repository) prefetchIndex() {
+	read := r.index
+	go func() { _, _ = read() }() // whoever needs the index gets its error
+}
+
 func (r *Repository) readIndexFile(path string) (*indexFile, error) {
 	data, err := r.ReadFile(path)
 	if err != nil {

@@ -119,6 +119,18 @@ func (p *program) resolve(revision string) (ID, error) {
 	return "", nil
 }
 
+func (p *program) ref(name string) (ID, error) {
+	// This also lists the refs below that name.
+	listing, err := p.run("for-each-ref", "--format=%(objectname) %(refname)", name)
+	for line := range strings.SplitSeq(listing, "\n") {
+		if written, isIt := strings.CutSuffix(line, " "+name); isIt {
+			id, _ := p.repository.parseID(written)
+			return id, nil
+		}
+	}
+	return "", err
+}
+
 func (p *program) object(id ID, limit int64) (kind, content string, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -48,7 +48,7 @@ func (r *Repository) fetch(flags []string, commits ...ID) error {
 
 // FetchBranch returns the tip of a branch of origin: as the clone knows it, or else as origin has it now.
 func (r *Repository) FetchBranch(name string) (ID, error) {
-	if tip, err := r.lookUp("refs/remotes/origin/" + name); tip != "" || err != nil {
+	if tip, err := r.tipOf("refs/remotes/origin/" + name); tip != "" || err != nil {
 		return tip, err
 	}
 	listing, err := r.program.run("ls-remote", "origin", "refs/heads/"+name)
@@ -85,7 +85,7 @@ func (r *Repository) DefaultBranchName() string {
 		return strings.TrimPrefix(target, prefix)
 	}
 	for _, name := range []string{"main", "master"} {
-		if tip, _ := r.lookUp(prefix + name); tip != "" { // a damaged ref is reported when it is read for its commit
+		if tip, _ := r.tipOf(prefix + name); tip != "" { // a damaged ref is reported when it is read for its commit
 			return name
 		}
 	}

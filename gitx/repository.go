@@ -63,7 +63,10 @@ type Repository struct {
 // if that is also the repository of the current folder, from which their paths start.
 func Open(dir, current string, env source.Env) (*Repository, error) {
 	root, gitDir := discover(dir)
-	currentRoot, currentGitDir := discover(current)
+	currentRoot, currentGitDir := root, gitDir
+	if current != dir {
+		currentRoot, currentGitDir = discover(current)
+	}
 	ownsEnvironment := currentGitDir == gitDir
 	if named := env.Get("GIT_DIR"); named != "" && ownsEnvironment {
 		named = realPath(absolute(current, named))

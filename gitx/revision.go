@@ -17,6 +17,8 @@ import (
 type revisionResolver interface {
 	// resolve returns the object that a name without ~ and ^ suffixes stands for; "" if there is none.
 	resolve(name string) (ID, error)
+	// ref is resolve for the full name of a ref. A branch or a tag that merely has such a name does not count.
+	ref(name string) (ID, error)
 }
 
 const digits = "0123456789"
@@ -88,6 +90,15 @@ func (r *Repository) lookUp(name string) (ID, error) {
 	return r.peel(id)
 }
 
+// tipOf returns the commit of a ref with a full name, such as refs/heads/main, or "".
+func (r *Repository) tipOf(ref string) (ID, error) {
+	id, err := r.refs.ref(ref)
+	if id == "" || err != nil {
+		return "", err
+	}
+	return r.peel(id)
+}
+
 func (r *Repository) parent(id ID, number int, revision string) (ID, error) {
 	c, err := r.commit(id)
 	if err != nil {
@@ -140,7 +151,7 @@ func (n nativeRefs) resolve(name string) (ID, error) {
 		return n.program.resolve(name) // @{upstream}, :/text and the rest of git's grammar
 	}
 	for _, rule := range plumbing.RefRevParseRules {
-		if id, err := n.ref(fmt.Sprintf(rule, name), 0); id != "" || err != nil {
+		if id, err := n.ref(fmt.Sprintf(rule, name)); id != "" || err != nil {
 			return id, err
 		}
 	}
@@ -168,8 +179,10 @@ func (n nativeRefs) abbreviated(name string) (ID, error) {
 	}
 }
 
-// ref reads the loose file itself: go-git takes a damaged one for absent, and answers from the stale packed refs.
-func (n nativeRefs) ref(name string, depth int) (ID, error) {
+func (n nativeRefs) ref(name string) (ID, error) { return n.follow(name, 0) }
+
+// follow reads the loose file itself: go-git takes a damaged one for absent, and answers from the stale packed refs.
+func (n nativeRefs) follow(name string, depth int) (ID, error) {
 	const deepest = 5
 	isRef := strings.HasPrefix(name, "refs/") || strings.HasSuffix(name, "HEAD")
 	if !isRef || strings.Contains(name, "..") {
@@ -181,7 +194,7 @@ func (n nativeRefs) ref(name string, depth int) (ID, error) {
 	}
 	line := readLine(path)
 	if target, isSymbolic := strings.CutPrefix(line, "ref: "); isSymbolic && depth < deepest {
-		return n.ref(target, depth+1)
+		return n.follow(target, depth+1)
 	}
 	if id, valid := n.parseID(firstWord(line)); valid {
 		return id, nil

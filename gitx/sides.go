@@ -134,12 +134,11 @@ func (r *Repository) Pushed(published ID, doubt string, before, head ID) (*sourc
 
 // NextCommit returns the sides for what committing the index would change.
 func (r *Repository) NextCommit() (*source.Sides, error) {
-	staged, err := r.Staged()
-	if err != nil {
-		return nil, err
-	}
-	parents, err := r.parentsOfNextCommit()
-	if err != nil {
+	r.prefetchIndex()
+	parents, parentsErr := r.parentsOfNextCommit()
+	published, doubt, publishedErr := r.defaultBranch()
+	staged, stagedErr := r.Staged()
+	if err := cmp.Or(stagedErr, parentsErr); err != nil {
 		return nil, err
 	}
 	x, _ := r.index() // Staged has read it
@@ -164,9 +163,8 @@ func (r *Repository) NextCommit() (*source.Sides, error) {
 		sides.Old = append(sides.Old, files)
 	}
 	sides.Published = sides.Old[0]
-	published, doubt, err := r.defaultBranch()
-	if err != nil {
-		return nil, err
+	if publishedErr != nil {
+		return nil, publishedErr
 	}
 	sides.Branch = source.Branch{Base: string(cmp.Or(published, tips[0])), Head: string(tips[0])}
 	return sides, r.protectPublished(sides, published, doubt, tips, parents)
@@ -241,7 +239,7 @@ func (r *Repository) protectPublished(sides *source.Sides, published ID, doubt s
 func (r *Repository) defaultBranch() (tip ID, doubt string, err error) {
 	remote, exists := r.mainRemote()
 	for _, branch := range []string{"HEAD", "main", "master"} {
-		if tip, err = r.lookUp("refs/remotes/" + remote + "/" + branch); tip != "" || err != nil {
+		if tip, err = r.tipOf("refs/remotes/" + remote + "/" + branch); tip != "" || err != nil {
 			return tip, "", err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 // git's consent, as in a sparse checkout, comes from the index.
 func (r *Repository) Worktree() *source.Snapshot {
 	w := &worktree{Repository: r, disk: source.NewDisk(r.Root)}
+	r.prefetchIndex()
 	settings := r.newSettings()
 	w.tracked = sync.OnceValues(w.unfoldedIndex)
 	w.foldsCase = sync.OnceValue(func() bool { return settings.isOn("ignorecase", false) })

@@ -77,10 +77,17 @@ func hasSuspectAfter(text string, firstByte byte) bool {
 			return false
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if isTag(r) || isSelector(r) || isZeroWidth(r) || isBidiControl(r) {
+		text = text[at+size:]
+		if isTag(r) || isBidiControl(r) {
 			return true
 		}
-		text = text[at+size:]
+		// One of these alone is common, as in an emoji, and hides nothing.
+		if isSelector(r) || isZeroWidth(r) {
+			next, _ := utf8.DecodeRuneInString(text)
+			if isSelector(r) && isSelector(next) || isZeroWidth(r) && isZeroWidth(next) {
+				return true
+			}
+		}
 	}
 }
 

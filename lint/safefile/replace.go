@@ -29,6 +29,7 @@ func replace(target string, data []byte, options Options) error {
 
 // throughTemporary writes a temporary file beside the target, and has install put it in place.
 func throughTemporary(target string, write func(io.Writer) error, options Options, install func(string) error) error {
+	beforeWriting()
 	writing.RLock()
 	defer writing.RUnlock()
 

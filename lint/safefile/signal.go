@@ -13,7 +13,12 @@ var writing sync.RWMutex
 
 // FinishWritesOnSignal makes an interrupt wait for the writes that have begun, so that it leaves no temporary file.
 // No other write begins, and the signal then ends the program as it would have.
-func FinishWritesOnSignal() {
+// It costs a few threads, and so takes effect only with the first write. Call it before any.
+func FinishWritesOnSignal() { beforeWriting = sync.OnceFunc(catchSignals) }
+
+var beforeWriting = func() {}
+
+func catchSignals() {
 	signals := make(chan os.Signal, 1)
 	for _, each := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(each) { // as under nohup

@@ -54,6 +54,7 @@ type Session struct {
 
 // Open finds the repository, and reads nothing of it yet.
 func Open(options Options) (*Session, error) {
+	go func() { _ = bundle.CheckFields() }() // so that start-up does not wait for it; withCheckedFields gets the error
 	w, err := openWorkspace(options)
 	if err != nil {
 		return nil, err
@@ -268,14 +269,11 @@ func (s *Session) run(ctx context.Context, j *job) (*engine.Outcome, error) {
 }
 
 // withCheckedFields runs the engine, and fails if a rule declares a field that its type lacks.
-// The fields are checked meanwhile, so that start-up does not wait for that.
 func withCheckedFields[T any](
 	ctx context.Context, request engine.Request, run func(context.Context, engine.Request) (T, error),
 ) (T, error) {
-	fieldsErr := make(chan error, 1)
-	go func() { fieldsErr <- bundle.CheckFields() }()
 	result, runErr := run(ctx, request)
-	if err := <-fieldsErr; err != nil {
+	if err := bundle.CheckFields(); err != nil {
 		var none T
 		return none, err
 	}

@@ -4,6 +4,7 @@ package analyse
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"time"
 
@@ -15,11 +16,13 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// run calls a check for each rule, and gathers the findings. Each rule gets a goroutine of its own, since most start
-// by waiting for an index that one of them builds.
+// run calls a check for each rule, and gathers the findings. It uses more goroutines than there are cores, since
+// many rules start by waiting for an index that another builds.
 func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
-	return runOn(len(rules), rules, where, check)
+	return runOn(manyWorkers(), rules, where, check)
 }
+
+func manyWorkers() int { return 4 * runtime.GOMAXPROCS(0) }
 
 func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
 	findings := make([][]lint.Finding, len(rules))
@@ -47,7 +50,7 @@ type Analysis struct {
 // changes are the bundle's changes from the old sides, if it has any.
 func Bundle(rules lint.Rules, b *load.Bundle, changes []*bundle.Change, now time.Time) (*Analysis, error) {
 	clock := lint.NewClock(now)
-	workers := len(rules)
+	workers := manyWorkers()
 	if len(b.Records) < parallel.Few {
 		workers = 1
 	}

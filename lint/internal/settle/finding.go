@@ -115,10 +115,15 @@ func identify(findings []Finding) []Finding {
 
 // countWithinFiles gives their occurrence to the sorted findings that have no id to go by.
 func countWithinFiles(findings []Finding) {
-	seen := map[string]int{}
+	var seen map[string]int
 	for i := range findings {
 		f := &findings[i]
-		if i > 0 && f.Path != findings[i-1].Path {
+		isFirst := i == 0 || f.Path != findings[i-1].Path
+		isLast := i == len(findings)-1 || f.Path != findings[i+1].Path
+		if isFirst && isLast {
+			continue
+		}
+		if isFirst {
 			seen = map[string]int{}
 		}
 		if f.Subject == "" {
