@@ -40,6 +40,13 @@ func (r *Repository) Fetch(commit string) (ID, error) {
 }
 
 func (r *Repository) fetch(flags []string, commits ...ID) error {
+	if r.BeforeFetch != nil {
+		r.BeforeFetch()
+	}
+	// Git tells the remote only what its refs have. A job that checks out a bare commit would get all files again.
+	if head, _ := r.Head(); head != "" && r.program.isAtLeast(2, 19) {
+		flags = append(flags, "--negotiation-tip="+head.String(), "--negotiation-tip=refs/*")
+	}
 	err := r.program.fetch("origin", flags, commits)
 	r.objects.close() // so that the new pack is seen
 	r.shallow = sync.OnceValue(r.readShallow)

@@ -43,6 +43,8 @@ type Repository struct {
 	NewHash func() hash.Hash
 	// ReadFile reads the index. A process that ends soon may set source.MapFile.
 	ReadFile func(path string) ([]byte, error)
+	// BeforeFetch, if set, is called each time that commits are about to be fetched.
+	BeforeFetch func()
 
 	objects objectReader
 	decoder decoder

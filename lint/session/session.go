@@ -205,11 +205,6 @@ func (s *Session) prepare(request Request) (*job, error) {
 	} else if chosen, err = s.lookAnew(request.Mode); err != nil {
 		return nil, err
 	}
-	var kept cache.Cache
-	if s.repository != nil {
-		kept = cache.New(s.repository.CacheDir(), s.rules.IDs())
-		kept.ReadFile = s.repository.ReadFile
-	}
 	now, err := s.Now()
 	if err != nil {
 		return nil, err
@@ -234,7 +229,7 @@ func (s *Session) prepare(request Request) (*job, error) {
 		WantHidden: request.Hidden,
 		MayBeEmpty: request.MayBeEmpty,
 		Approval:   s.claim(request, chosen),
-		Cache:      kept,
+		Cache:      s.cache(),
 		Memory:     s.memory,
 		Progress:   request.Progress,
 		IsLast:     s.isBrief && !sides.IsChange(),
@@ -246,8 +241,18 @@ func (s *Session) lookAnew(mode Mode) (choice, error) {
 	s.onDisk = nil
 	if s.repository != nil {
 		s.repository.Refresh()
+		defer s.preloadDuringFetch()()
 	}
 	return mode.choose(s.workspace)
+}
+
+func (s *Session) cache() cache.Cache {
+	if s.repository == nil {
+		return cache.Cache{}
+	}
+	kept := cache.New(s.repository.CacheDir(), s.rules.IDs())
+	kept.ReadFile = s.repository.ReadFile
+	return kept
 }
 
 func (s *Session) claim(request Request, chosen choice) approve.Claim {

@@ -191,6 +191,16 @@ func (c *check) loadOld(s *sides, layout *load.Layout) (old oldSide, err error) 
 	return old, err
 }
 
+// Preload loads the new side, only so that a later check finds its records. That check reports any error.
+func Preload(ctx context.Context, request Request) Memory {
+	c := newCheck(ctx, request)
+	sides, err := c.load()
+	if c.finish(err) != nil {
+		return Memory{}
+	}
+	return Memory{sides: sides.all()}
+}
+
 // Bundles loads the bundles of the new side, without running the rules that look across files.
 func Bundles(ctx context.Context, request Request) ([]*bundle.Bundle, error) {
 	c := newCheck(ctx, request)
