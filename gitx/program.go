@@ -82,11 +82,13 @@ func (p *program) fetch(remote string, flags []string, ids []ID) error {
 		return nil
 	}
 	arguments = append(arguments, "--no-write-fetch-head", "--stdin", "--", remote)
+	// A small fetch stores each object apart. Compressing the tree of a large folder would be a third of its time.
+	settings := []string{"-c", "core.looseCompression=0"}
 	if slices.Contains(flags, onlyNamedBlobs) {
 		// The commits that the clone has would tell the remote that it has their blobs too.
-		arguments = append([]string{"-c", "fetch.negotiationAlgorithm=noop"}, arguments...)
+		settings = append(settings, "-c", "fetch.negotiationAlgorithm=noop")
 	}
-	command, err := p.command(arguments...)
+	command, err := p.command(append(settings, arguments...)...)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,6 @@ func reportDropped(p *lint.ChangePass, pair bundle.Pair) {
 		Place:   lint.At(handoff, bundle.FieldContinuedByRun),
 		Value:   named.ID,
 		Message: "the Handoff carries goals, and is archived in the name of run " + quote(named.Name()),
-		Help:    "undo the archiving, and take its goals up in a new run: " + wisk.Start(p.New, "").InText(),
 	}
 	before, run := p.Old.ByID(named.ID, bundle.LoopRun), trackedRun(p.New, named.ID)
 	switch {
@@ -66,9 +65,14 @@ func reportDropped(p *lint.ChangePass, pair bundle.Pair) {
 	default:
 		return
 	}
-	finding.Transition = &lint.Transition{New: bundle.ContentDigest(p.New.Read(handoff.Path))}
-	if pair.Old != nil {
-		finding.Transition = transitionOf(pair.Old, p.Old.Read(pair.Old.Path), p.New.Read(handoff.Path))
+	if finding.Help == "" {
+		finding.Help = "undo the archiving, and take its goals up in a new run: " + wisk.Start(p.New, "").InText()
+	}
+	archived := p.New.Read(handoff.Path)
+	if pair.Old == nil {
+		finding.Transition = &lint.Transition{New: bundle.ContentDigest(archived)}
+	} else {
+		finding.Transition = transitionOf(pair.Old, p.Old.Read(pair.Old.Path), archived)
 	}
 	p.Report(finding)
 }

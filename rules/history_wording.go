@@ -91,7 +91,7 @@ func (r *revision) sameButForRenames(p *lint.ChangePass, was, now string) bool {
 	if was == now || r.isRenamed(p, was, now) {
 		return true
 	}
-	if !slices.Equal(pathWord().Split(was, -1), pathWord().Split(now, -1)) {
+	if !p.Files.RemovesAny() || !slices.Equal(pathWord().Split(was, -1), pathWord().Split(now, -1)) {
 		return false
 	}
 	oldWords, newWords := pathWord().FindAllString(was, -1), pathWord().FindAllString(now, -1)

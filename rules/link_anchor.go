@@ -11,7 +11,7 @@ import (
 )
 
 var sureAnchors = bundle.DeriveByKey(func(_ *bundle.Bundle, r *bundle.Record) map[string]bool {
-	return setOf(strings.Fields(r.Text(bundle.FactAnchors)))
+	return setOf(r.Headings().SureAnchors())
 })
 
 var anchorIndexByPath = bundle.DeriveByKey(func(b *bundle.Bundle, path string) *suggest.Index {
@@ -57,9 +57,8 @@ func pageOfFolder(b *bundle.Bundle, dir, fragment string) (page string) {
 // surelyHasAnchor asks a record's facts, which spares parsing it.
 func surelyHasAnchor(b *bundle.Bundle, r *bundle.Record, name string) bool {
 	const longestSearched = 4096
-	list := r.Text(bundle.FactAnchors)
-	if len(list) <= longestSearched {
-		return r.SurelyHasAnchor(name)
+	if headings := r.Headings(); len(headings) <= longestSearched {
+		return headings.SurelyHave(name)
 	}
 	return sureAnchors.Of(b, r)[name]
 }

@@ -118,6 +118,6 @@ func foldedName(link string) string {
 }
 
 func (l *listing) has(concept *bundle.Record) bool {
-	title := concept.Text(bundle.FactTitle)
+	title := suggest.Fold(concept.Text(bundle.FactTitle))
 	return l.targets[concept.Path] || l.attempts[foldedName(concept.Path)] || title != "" && l.attempts[title]
 }

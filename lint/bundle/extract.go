@@ -57,20 +57,24 @@ func (w factWriter) salvaged(f *File) factWriter {
 	if !f.Wisk && f.Front == nil && f.Problem.Kind == document.Absent {
 		return w
 	}
-	fields := f.Salvage()
-	if recordType, known := nearestType(fields["type"]); known {
+	guess := func(key string) string { return f.Front.Get(key).String() }
+	if f.Front == nil {
+		fields := f.Salvage()
+		guess = func(key string) string { return fields[key] }
+	}
+	if recordType, known := nearestType(guess("type")); known {
 		w = w.add(factType, recordType)
-		isIdentified := recordType == fields["type"] && assets.Type(recordType).Traits.IdentifiedBy == "type"
+		isIdentified := recordType == guess("type") && assets.Type(recordType).Traits.IdentifiedBy == "type"
 		if isIdentified && f.BodyStart > len(source.BOM) {
 			w = w.add(factWisk, "")
 		}
 	}
-	if fields["id"] != "" {
-		w = w.add(factID, fields["id"])
+	if id := guess("id"); id != "" {
+		w = w.add(factID, id)
 	}
-	w = w.add(factGuessedStatus, fields["status"])
+	w = w.add(factGuessedStatus, guess("status"))
 	for _, field := range []Field{FieldRun, FieldCreatedByRun} {
-		if text := fields[field.name]; text != "" {
+		if text := guess(field.name); text != "" {
 			w = w.add(field, text)
 		}
 	}
@@ -112,13 +116,13 @@ func (w factWriter) body(f *File) factWriter {
 	if f.BodyIsLeaked() {
 		outline = document.Outline{}
 	}
-	if outline.Anchors != "" {
-		w = w.add(FactAnchors, outline.Anchors)
+	if outline.Titles != "" {
+		w = w.add(factHeadings, string(outline.Titles))
 	}
 	if f.Definition == nil || f.Definition.Cites() {
-		w = w.add(FactTitle, suggest.Fold(f.Front.Get("title").String()))
+		w = w.add(FactTitle, f.Front.Get("title").String())
 		for _, alias := range f.Front.Get("aliases").Each() {
-			w = w.add(FactTitle, suggest.Fold(alias.Text))
+			w = w.add(FactTitle, alias.Text)
 		}
 	}
 	for _, link := range outline.Links {

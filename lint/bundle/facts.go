@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"unsafe"
+
+	"github.com/wisk-lint/wisk-lint/lint/document"
 )
 
 // Facts is what the rules that look across files know about one file: a few keyed texts, packed into
@@ -49,10 +51,10 @@ var (
 	FactPath = Field{"#path"}
 	// FactWikilink is something in the body that may be a [[wikilink]].
 	FactWikilink = Field{"#wikilink"}
-	// FactTitle is the folded title, or an alias, of a document that a wikilink may name.
+	// FactTitle is the title, or an alias, of a document that a wikilink may name.
 	FactTitle = Field{"#title"}
-	// FactAnchors is the anchors that the body is sure to have, each between spaces.
-	FactAnchors = Field{"#anchors"}
+	// factHeadings is the document.Titles of the body.
+	factHeadings = Field{"#headings"}
 	// FactCitedLink and FactCitedCode are the true links and code spans of a type that cites its sources.
 	FactCitedLink = Field{"#cited-link"}
 	FactCitedCode = Field{"#cited-code"}
@@ -228,10 +230,8 @@ func (f Facts) Holds(field Field, text string) bool {
 // Faulty reports whether a field breaks its schema, in which case nothing should be concluded from it.
 func (f Facts) Faulty(field Field) bool { return f.Holds(factFaulty, field.name) }
 
-// SurelyHasAnchor reports whether the body is known to have an anchor, without parsing it.
-func (f Facts) SurelyHasAnchor(anchor string) bool {
-	return !strings.Contains(anchor, " ") && strings.Contains(f.Text(FactAnchors), " "+anchor+" ")
-}
+// Headings returns what a scan has found of those in the body.
+func (f Facts) Headings() document.Titles { return document.Titles(f.Text(factHeadings)) }
 
 // HasFaultyValue is Faulty, except for a field whose key is misspelled.
 // That is only a warning, so what follows from the field's absence still counts.

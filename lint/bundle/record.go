@@ -81,7 +81,7 @@ func NewRecord(c *Context, file source.Entry, facts Facts) Record {
 			r.Unreadable = true
 		case factWisk:
 			r.IsWiskOnly = true
-		case factFaulty, factGuessedStatus, factMisspelled, factSnapshotDigest, FactAnchors, FactTitle:
+		case factFaulty, factGuessedStatus, factMisspelled, factSnapshotDigest, factHeadings, FactTitle:
 		default:
 			r.HasBodyFacts = true
 		}

@@ -81,9 +81,12 @@ func (b *Bundle) FilesNamed(name string) []string { return filesByName.Of(b, b.R
 
 var recordsByLooseName = Derive(func(b *Bundle) map[string][]string {
 	namesOf := func(r *Record) []string {
-		names := append(r.Texts(FactTitle), suggest.Fold(withoutExtension(source.Base(r.Path))))
+		names := append(r.Texts(FactTitle), withoutExtension(source.Base(r.Path)))
 		if r.HasID {
-			names = append(names, suggest.Fold(r.Name()), suggest.Fold(r.ID))
+			names = append(names, r.Name(), r.ID)
+		}
+		for i, name := range names {
+			names[i] = suggest.Fold(name)
 		}
 		slices.Sort(names)
 		return slices.Compact(names)

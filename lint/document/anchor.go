@@ -47,28 +47,20 @@ func numbered(base string, uses map[string]int) string {
 }
 
 // Slug returns GitHub's anchor for the plain text of a heading.
-func Slug(heading string) string { return string(appendSlug(make([]byte, 0, 64), heading)) }
+func Slug(heading string) string { return strings.Map(inSlug, heading) }
 
-func appendSlug(slug []byte, heading string) []byte {
-	for _, r := range heading {
-		if r < utf8.RuneSelf {
-			if kept := inSlug[r]; kept != 0 {
-				slug = append(slug, kept)
-			}
-		} else if unicode.In(r, unicode.L, unicode.Nd, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic) {
-			slug = utf8.AppendRune(slug, unicode.ToLower(r))
-		}
+// inSlug returns what a character becomes in a slug; -1 if it is dropped.
+func inSlug(r rune) rune {
+	switch {
+	case r == ' ' || r == '-':
+		return '-'
+	case r < utf8.RuneSelf && isWordByte(byte(r)):
+		return unicode.ToLower(r)
+	case r < utf8.RuneSelf:
+		return -1
+	case unicode.In(r, unicode.L, unicode.Nd, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic):
+		return unicode.ToLower(r)
+	default:
+		return -1
 	}
-	return slug
 }
-
-// inSlug holds what each character of ASCII becomes in a slug; 0 if it is dropped.
-var inSlug = func() (table [utf8.RuneSelf]byte) {
-	for c := range byte(utf8.RuneSelf) {
-		if isWordByte(c) {
-			table[c] = byte(unicode.ToLower(rune(c)))
-		}
-	}
-	table[' '], table['-'] = '-', '-'
-	return table
-}()

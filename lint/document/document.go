@@ -8,6 +8,9 @@ import (
 	"slices"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
+
+	vector "github.com/segmentio/asm/utf8"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -191,7 +194,7 @@ func EncodingProblem(text string) *Problem {
 	if start == "\xff\xfe" || start == "\xfe\xff" || start == "-\x00" || start == "\x00-" {
 		return &Problem{Message: "the file is UTF-16, not UTF-8", Help: help}
 	}
-	if utf8.ValidString(text) {
+	if vector.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) { // ten times as fast, on scripts other than Latin
 		return nil
 	}
 	for at := 0; ; {

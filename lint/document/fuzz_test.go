@@ -130,8 +130,8 @@ func FuzzOutline(f *testing.F) {
 		for _, link := range doc.Markdown().Links {
 			mustLieIn(t, doc.Text, link.Span)
 		}
-		for _, anchor := range strings.Fields(outline.Anchors) {
-			if !slices.Contains(doc.Anchors(), anchor) {
+		for _, anchor := range outline.Titles.SureAnchors() {
+			if !slices.Contains(doc.Anchors(), anchor) || !outline.Titles.SurelyHave(anchor) {
 				t.Fatalf("%q: the scan claims the anchor %q, and goldmark has %q", body, anchor, doc.Anchors())
 			}
 		}

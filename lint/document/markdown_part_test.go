@@ -70,7 +70,13 @@ func TestTheScanClaimsOnlyAnchorsThatAHeadingHas(t *testing.T) {
 			heading += parts[random.IntN(len(parts))]
 		}
 		doc := Parse("---\n---\n" + heading + "\n")
-		for _, anchor := range strings.Fields(doc.Outline().Anchors) {
+		titles := doc.Outline().Titles
+		for _, anchor := range []string{Slug(heading[3:]), Slug(heading), Slug(heading[3:]) + "x", ""} {
+			if titles.SurelyHave(anchor) != slices.Contains(titles.SureAnchors(), anchor) {
+				t.Fatalf("%q: the two ways to ask for %q disagree", heading, anchor)
+			}
+		}
+		for _, anchor := range titles.SureAnchors() {
 			if !slices.Contains(doc.Anchors(), anchor) {
 				t.Fatalf("%q: the scan claims %q, and the parser has %q", heading, anchor, doc.Anchors())
 			}

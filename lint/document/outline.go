@@ -16,16 +16,16 @@ type Outline struct {
 	LacksLinks bool
 	// Wikilinks includes every name in Document.Wikilinks.
 	Wikilinks []string
-	// Anchors are certain to be among Document.Anchors, which may have more. Each stands between spaces.
-	Anchors string
+	Titles    Titles
 }
 
 // Outline scans the body.
 func (d *Document) Outline() Outline {
 	body := d.Body()
-	outline := Outline{Anchors: scanAnchors(body)}
+	outline := Outline{Titles: scanTitles(body)}
 	var sure bool
-	if outline.Links, sure = scanLinks(body); !sure || mayHaveHTMLLink(body) {
+	outline.Links, sure = scanLinks(body)
+	if !sure || mayHaveHTMLLink(body) {
 		outline.Links, outline.LacksLinks = d.scanOrParseLinks(), d.BodyLimit() != nil
 	}
 	for _, wikilink := range d.scanWikilinks() {
@@ -151,48 +151,3 @@ func (d *Document) scanBrackets(opener, closer string) []Piece {
 
 // FootnoteMarks returns the labels of what looks like [^footnotes], in code as well as in prose.
 func (d *Document) FootnoteMarks() []Piece { return d.scanBrackets("[^", "]") }
-
-// scanAnchors returns the slugs of the top lines that are headings with simple markup.
-func scanAnchors(body string) string {
-	const deepest = 6
-	anchors := append(make([]byte, 0, 512), ' ')
-	for _, line := range topLines(body) {
-		if line[0] != '#' {
-			continue
-		}
-		rest := strings.TrimLeft(line, "#")
-		title := strings.Trim(rest, " ")
-		if len(line)-len(rest) <= deepest && strings.HasPrefix(rest, " ") && hasPlainSlug(title) {
-			anchors = append(appendSlug(anchors, title), ' ')
-		}
-	}
-	if len(anchors) == 1 {
-		return ""
-	}
-	return string(anchors)
-}
-
-// hasPlainSlug reports whether a heading's slug is that of its text as written. Marks that a slug drops do not matter.
-func hasPlainSlug(title string) bool {
-	isInCode := false
-	for at := range len(title) {
-		switch title[at] {
-		case '#', '[', '<', ';', '\\', '\t', 0:
-			return false
-		case '_':
-			if at == 0 || at+1 == len(title) || !isAlphanumeric(title[at-1]) || !isAlphanumeric(title[at+1]) {
-				return false
-			}
-		case '`':
-			isInCode = !isInCode
-			if rest := title[at+1:]; strings.HasPrefix(rest, "`") || isInCode && strings.HasPrefix(rest, " ") {
-				return false // code loses the spaces at its ends
-			}
-		case '$':
-			if strings.Contains(title, "`") {
-				return false
-			}
-		}
-	}
-	return strings.TrimSpace(title) == title
-}

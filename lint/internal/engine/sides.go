@@ -114,6 +114,9 @@ func (c *check) preload(now *load.Layout, plans []*load.Plan) {
 		// A bundle at the top of the repository has another hash after any change.
 		return c.Sides.IsStored && (folder.Hash == was.Hash || plan.Context.Root == "")
 	})
+	if len(edited) > 0 && !slices.Contains(c.Sides.Old, c.Sides.Published) {
+		c.background.Go(func() { c.layoutOf(c.Sides.Published) }) // history will need its folders
+	}
 	side, err := c.loader.Load(c.ctx, now, edited, c.Memory.sides...)
 	if err != nil {
 		return // the real load gives it again
