@@ -47,7 +47,9 @@ func (l *link) follow(b *bundle.Bundle) (isDoubtful bool) {
 }
 
 var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
-	byRecord := parallel.Map(b.WithBodyFacts(), func(r *bundle.Record) []link { return doubtfulLinksOf(b, r) })
+	records := b.WithBodyFacts()
+	byRecord := make([][]link, len(records))
+	parallel.EachOfMany(len(records), func(i int) { byRecord[i] = doubtfulLinksOf(b, records[i]) })
 	return slices.Concat(byRecord...)
 })
 

@@ -18,7 +18,8 @@ var _ = register(lint.Rule{
 		"As in Obsidian, the name is the end of a path, in any letter case. " +
 		"A document's title, alias or id counts too.",
 	OnBundle: func(p *lint.BundlePass) {
-		lint.VisitAll(p.WithBodyFacts(), func(r *bundle.Record) {
+		lacksWikilinks := func(r *bundle.Record) bool { return !r.Has(bundle.FactWikilink) }
+		lint.VisitAll(slices.DeleteFunc(slices.Clone(p.WithBodyFacts()), lacksWikilinks), func(r *bundle.Record) {
 			isFaulty := func(target string) bool { return wikilinkFault(p.Bundle, r, target).Message != "" }
 			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), isFaulty) {
 				return

@@ -28,28 +28,25 @@ func frontmatterIntoBody(doc *document.Document) []source.Edit {
 		return nil
 	}
 	newline := source.LineEnd(doc.Text)
-	title := oneLine(doc.Front.Get("title").String())
+	title := doc.Front.Get("title").String()
 	heading, rest := cutHeading(doc)
 	isTop := func(h document.Heading) bool { return h.Level == 1 }
-	if title != "" && heading == "" && !slices.ContainsFunc(doc.Markdown().Headings, isTop) {
-		heading = "# " + escapeMarkdown(title)
+	if heading == "" && oneLine(title) != "" && !slices.ContainsFunc(doc.Markdown().Headings, isTop) {
+		heading = "# " + escapeMarkdown(oneLine(title))
 	}
 
-	var parts []string
+	paragraphs := make([]string, 0, 10) // in pieces, each ending in a blank line
 	if heading != "" {
-		parts = append(parts, heading)
+		paragraphs = append(paragraphs, heading, newline, newline)
 	}
-	repeatsHeading := len(doc.Front.Items) == 1 && heading == "# "+title && !strings.Contains(front, "#")
+	repeatsHeading := len(doc.Front.Items) == 1 && heading == "# "+oneLine(title) && !strings.Contains(front, "#")
 	if strings.TrimSpace(front) != "" && !repeatsHeading {
 		fence := strings.Repeat("`", max(3, strings.Count(front, "`")+1))
-		parts = append(parts, fence+"yaml"+newline+front+fence)
+		paragraphs = append(paragraphs, fence, "yaml", newline, front, fence, newline, newline)
 	}
-	text := strings.Join(parts, newline+newline)
-	if text != "" {
-		text += newline
-	}
-	if text != "" && rest < len(doc.Text) {
-		text += newline
+	text := strings.Join(paragraphs, "")
+	if rest == len(doc.Text) {
+		text = strings.TrimSuffix(text, newline)
 	}
 	return []source.Edit{{Span: source.Span{Start: source.LineAt(doc.Text, 0).Start, End: rest}, Text: text}}
 }

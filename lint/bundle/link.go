@@ -40,11 +40,11 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 // git ignores does not.
 func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exists bool) {
 	// Most links are written as the very path of a document, and need no cleaning.
-	start := source.Parent(from) + "/"
+	dir, rest := source.Parent(from), strings.TrimPrefix(path, "./")
 	if strings.HasPrefix(path, "/") {
-		start = b.Root
+		dir, rest = b.Root, path[1:]
 	}
-	if r := b.TrackedAt(strings.TrimPrefix(start+path, "/")); r != nil {
+	if r := b.TrackedAt(source.Child(dir, rest)); r != nil {
 		return r.Path, true
 	}
 	targets := b.LinkTargets(from, path, isField)

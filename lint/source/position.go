@@ -43,37 +43,60 @@ func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 // Lines converts between offsets and positions. LF, CRLF and CR each end a line. It remembers its last
 // answer, so that a run of places on one long line costs one pass; it is not safe for concurrent use.
 type Lines struct {
-	text       string
-	starts     []int
-	lastOffset int
-	last       Position
+	text             string
+	starts           []int
+	hasCR, isIndexed bool
+	lastOffset       int
+	last             Position
 }
 
-// NewLines indexes a text.
+// NewLines returns the lines of a text. They are indexed only as far as they are asked for.
 func NewLines(text string) *Lines {
-	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	starts[0] = len(text) - len(strings.TrimPrefix(text, BOM))
-	hasCR := strings.IndexByte(text, '\r') >= 0
-	end := 0
-	for line := range strings.Lines(text) {
-		for at := 0; hasCR && at < len(line); at++ {
-			if line[at] == '\r' && line[at+1:] != "\n" {
-				starts = append(starts, end+at+1)
-			}
-		}
-		end += len(line)
-		if line[len(line)-1] == '\n' {
-			starts = append(starts, end)
+	const usualLines = 16
+	start := len(text) - len(strings.TrimPrefix(text, BOM))
+	return &Lines{text: text, starts: append(make([]int, 0, usualLines), start), hasCR: strings.Contains(text, "\r")}
+}
+
+// indexNext adds the start of the next line, and reports whether there is one.
+func (l *Lines) indexNext() bool {
+	start := l.starts[len(l.starts)-1]
+	length := -1
+	switch {
+	case l.isIndexed:
+	case l.hasCR:
+		length = strings.IndexAny(l.text[start:], "\r\n")
+	default:
+		length = strings.IndexByte(l.text[start:], '\n')
+	}
+	if length < 0 {
+		l.isIndexed = true
+		return false
+	}
+	if strings.HasPrefix(l.text[start+length:], "\r\n") {
+		length++
+	}
+	l.starts = append(l.starts, start+length+1)
+	return true
+}
+
+// indexPast indexes the lines up to the one that follows a line or an offset, whichever comes later.
+func (l *Lines) indexPast(number, offset int) {
+	for len(l.starts) <= number || l.starts[len(l.starts)-1] <= offset {
+		if !l.indexNext() {
+			return
 		}
 	}
-	return &Lines{text: text, starts: starts}
 }
 
 // Count returns the number of lines, the empty one after a final line end included.
-func (l *Lines) Count() int { return len(l.starts) }
+func (l *Lines) Count() int {
+	l.indexPast(0, len(l.text))
+	return len(l.starts)
+}
 
 // Line returns a line without its line end. A number out of range gives the nearest line.
 func (l *Lines) Line(number int) Span {
+	l.indexPast(max(number, 1), 0)
 	number = min(max(number, 1), len(l.starts))
 	line := Span{l.starts[number-1], len(l.text)}
 	if number < len(l.starts) {
@@ -85,6 +108,7 @@ func (l *Lines) Line(number int) Span {
 // Position returns the position of an offset.
 func (l *Lines) Position(offset int) Position {
 	offset = min(max(offset, l.starts[0]), len(l.text))
+	l.indexPast(0, offset)
 	line, exact := slices.BinarySearch(l.starts, offset)
 	if exact {
 		line++
@@ -127,7 +151,8 @@ type Edit struct {
 func Apply(text string, edits []Edit) string {
 	var result strings.Builder
 	done := 0
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) }) {
+	byStart := func(a, b Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), byStart) {
 		result.WriteString(text[done:edit.Span.Start])
 		result.WriteString(edit.Text)
 		done = edit.Span.End

@@ -11,7 +11,7 @@ import (
 )
 
 // Reads is what some work asked of a snapshot, with the answers. If another snapshot gives the same answers, the same
-// work would come out the same there. It is safe for concurrent use.
+// work would come out the same there. It is safe for concurrent use. A nil Reads notes nothing.
 type Reads struct {
 	// own is the folder whose listings are not noted, since its links ask for them very often.
 	// Whoever relies on the reads compares that folder whole.
@@ -62,6 +62,9 @@ func (r *Reads) noteText(file Entry, text string, err error) {
 
 // Add notes the reads of earlier work whose result is used again. The snapshot has to agree with them.
 func (r *Reads) Add(earlier *Reads) {
+	if r == nil {
+		return
+	}
 	for q, read := range earlier.answers.Range {
 		r.answers.LoadOrStore(q, read)
 	}

@@ -25,14 +25,22 @@ func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding
 func manyWorkers() int { return 4 * runtime.GOMAXPROCS(0) }
 
 func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
-	findings := make([][]lint.Finding, len(rules))
+	passes := make([]lint.Pass, len(rules))
 	errs := make([]error, len(rules))
 	parallel.EachOn(workers, len(rules), func(i int) {
-		pass := &lint.Pass{Rule: rules[i]}
+		pass := &passes[i]
+		pass.Rule = rules[i]
 		errs[i] = pass.Run(cmp.Or(where, "the repository"), func() { check(pass) })
-		findings[i] = pass.Findings
 	})
-	return slices.Concat(findings...), cmp.Or(errs...)
+	var findings []lint.Finding
+	for i := range passes {
+		if findings == nil {
+			findings = passes[i].Findings
+		} else {
+			findings = append(findings, passes[i].Findings...)
+		}
+	}
+	return findings, cmp.Or(errs...)
 }
 
 // Analysis is what the rules found in one bundle.

@@ -10,7 +10,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
-	"github.com/wisk-lint/wisk-lint/lint/internal/excerpt"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -33,8 +32,8 @@ type reader struct {
 	*Loader
 	plan  *Plan
 	known *recordSet
-	// needsHashes is false if nothing will be compared with these records.
-	needsHashes bool
+	// isCached is true if the cache may take the clean records.
+	isCached bool
 
 	result   recordSet
 	uncached atomic.Int64
@@ -47,10 +46,8 @@ type reader struct {
 // read returns the records of a bundle. It parses only the files that are not known already.
 func (l *Loader) read(ctx context.Context, plan *Plan, earlier []*Side) (*recordSet, error) {
 	files := plan.Documents()
-	isCached := len(files) > mostUncached && l.Cache.Exists()
-	r := &reader{Loader: l, plan: plan, needsHashes: isCached || !l.IsLast}
-	r.known = l.knownRecords(plan.Context, earlier, isCached)
-	l.fileRulesOnce.Do(func() { l.fileRules = l.Rules.Where(func(rule *lint.Rule) bool { return rule.OnFile != nil }) })
+	r := &reader{Loader: l, plan: plan, isCached: len(files) > mostUncached && l.Cache.Exists()}
+	r.known = l.knownRecords(plan.Context, earlier, r.isCached)
 	r.result = recordSet{
 		records: make([]*bundle.Record, len(files)),
 		stamps:  make([]source.Stamp, len(files)),
@@ -148,8 +145,9 @@ func (r *reader) load(file source.Entry, s slot) error {
 	if source.HasVanished(err) {
 		return nil
 	}
-	if file.Hash == "" && err == nil && r.needsHashes {
-		file.Hash = r.Sides.Git.Hash(content.Text)
+	lacksHash := file.Hash == "" && err == nil
+	if lacksHash && (s.knownAt >= 0 || !r.IsLast) {
+		file.Hash, lacksHash = r.Sides.Git.Hash(content.Text), false
 	}
 	if s.knownAt >= 0 && file.Hash != "" && file.Hash == r.known.records[s.knownAt].Hash {
 		if content.Stamp != (source.Stamp{}) {
@@ -159,51 +157,22 @@ func (r *reader) load(file source.Entry, s slot) error {
 		scratch.Return()
 		return nil
 	}
-	record, findings, err := r.parse(file, scratch.Load(content.Text, err), scratch)
+	record, findings, err := r.parse(r.plan.Context, file, scratch.Load(content.Text, err), scratch)
 	if err != nil {
 		return err
+	}
+	if findings == nil {
+		r.uncached.Add(1)
+	}
+	if findings == nil && lacksHash && r.isCached {
+		record.Hash = r.Sides.Git.Hash(content.Text)
 	}
 	// A finding without its excerpt may still need the document.
 	if findings == nil || r.ShowsAll {
 		scratch.Return()
 	}
-	if findings == nil {
-		r.uncached.Add(1)
-	}
 	r.put(s.at, record, content.Stamp, findings)
 	return nil
-}
-
-// parse runs the checks for single files on a document, and keeps only its facts.
-func (r *reader) parse(
-	file source.Entry, doc *document.Document, scratch *document.Scratch,
-) (*bundle.Record, []lint.Finding, error) {
-	pass := &lint.FilePass{File: bundle.NewFile(r.plan.Context, file.Path, doc)}
-	err := pass.Run(file.Path, func() {
-		for _, rule := range r.fileRules {
-			pass.Rule = rule
-			rule.OnFile(pass)
-		}
-		if r.ShowsAll && pass.Findings != nil {
-			attachExcerpts(pass, scratch)
-		}
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	record := bundle.NewRecord(r.plan.Context, file, pass.Facts())
-	for i := range pass.Findings {
-		pass.Findings[i].Subject = record.Identity()
-	}
-	return &record, pass.Findings, nil
-}
-
-func attachExcerpts(pass *lint.FilePass, scratch *document.Scratch) {
-	file := excerpt.OfDocument(pass.Document, scratch)
-	for i := range pass.Findings {
-		pass.Rule = pass.Findings[i].Rule
-		file.Attach(&pass.Findings[i])
-	}
 }
 
 // dropVanished closes the gaps of the files that were removed after they were listed.

@@ -9,6 +9,9 @@ import (
 // HideAmongReported drops the findings about a change that another reported finding makes redundant. Settle leaves
 // those alone, since a finding that then turns out to be old or silenced must not take one of them along.
 func HideAmongReported(reported []Finding) []Finding {
+	if !slices.ContainsFunc(reported, func(f Finding) bool { return f.Rule.JudgesChanges() }) {
+		return reported
+	}
 	return hide(slices.Clone(reported), func(f *Finding) bool { return f.Rule.JudgesChanges() })
 }
 

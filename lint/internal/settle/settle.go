@@ -9,6 +9,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/internal/baseline"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/internal/match"
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // Settings are what findings are settled by.
@@ -74,15 +75,21 @@ func split[T any](items []T, isMarked []bool) (unmarked, marked []T) {
 // commented marks those of the sorted findings that a comment in their file silences.
 func (s Settings) commented(findings []Finding) []bool {
 	isCommented := make([]bool, len(findings))
-	var comments *load.Comments
+	var starts []int // of each file's findings
 	for i, f := range findings {
 		if i == 0 || f.Path != findings[i-1].Path {
-			comments = s.Side.CommentsOf(f.Path)
+			starts = append(starts, i)
 		}
-		silencing := comments.Silencing(f.Finding)
-		isCommented[i] = len(silencing) > 0
-		findings[i].IsCommentedByLine = isCommented[i] && silencing[0].Line > 0
 	}
+	parallel.EachOfMany(len(starts), func(file int) {
+		path := findings[starts[file]].Path
+		comments := s.Side.CommentsOf(path)
+		for i := starts[file]; comments != nil && i < len(findings) && findings[i].Path == path; i++ {
+			silencing := comments.Silencing(findings[i].Finding)
+			isCommented[i] = len(silencing) > 0
+			findings[i].IsCommentedByLine = isCommented[i] && silencing[0].Line > 0
+		}
+	})
 	return isCommented
 }
 
