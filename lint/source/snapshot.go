@@ -4,12 +4,9 @@ package source
 import (
 	"errors"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
-
-	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // MaxFileSize is the size of the largest file that is read.
@@ -87,10 +84,10 @@ type tree struct {
 	store Store
 	root  Entry
 
-	listings parallel.Memo[string, listing]
-	byName   func() map[string][]Entry
-	mu       sync.Mutex
-	err      error
+	top    listing
+	byName func() map[string][]Entry
+	mu     sync.Mutex
+	err    error
 
 	metFiltered atomic.Bool
 }
@@ -98,6 +95,7 @@ type tree struct {
 // New returns the snapshot of a store. rootHash is the id of its root tree, if it has one.
 func New(store Store, rootHash string) *Snapshot {
 	t := &tree{store: store, root: Entry{Kind: Dir, Hash: rootHash}}
+	t.top.dir = &t.root
 	t.byName = sync.OnceValue(t.indexByName)
 	return &Snapshot{tree: t}
 }
@@ -126,42 +124,10 @@ func (s *Snapshot) List(dir string) []Entry {
 // ListError says why a folder could not be listed; nil if it could.
 func (s *Snapshot) ListError(dir string) *UnreadableError { return s.list(dir).fault }
 
-type listing struct {
-	entries []Entry
-	fault   *UnreadableError
-}
-
-func (t *tree) list(dir string) listing {
-	return t.listings.Get(dir, func() listing {
-		entry, found := t.find(dir)
-		if !found || entry.Kind != Dir {
-			return listing{}
-		}
-		entries, err := t.store.List(entry)
-		fault, isOwnFault := errors.AsType[*UnreadableError](err)
-		if err != nil && (!isOwnFault || dir == "") {
-			t.fail(err)
-		}
-		return listing{entries, fault}
-	})
-}
-
 // Find returns the entry at a path. Letter case counts on every file system.
 func (s *Snapshot) Find(name string) (Entry, bool) {
 	s.reads.note(s.tree, question{askKind, name})
 	return s.find(name)
-}
-
-func (t *tree) find(name string) (Entry, bool) {
-	if name == "" {
-		return t.root, true
-	}
-	entries := t.list(Parent(name)).entries
-	at := sort.Search(len(entries), func(i int) bool { return entries[i].Path >= name })
-	if at == len(entries) || entries[at].Path != name {
-		return Entry{}, false
-	}
-	return entries[at], true
 }
 
 // Is reports whether the path exists and is of that kind.
