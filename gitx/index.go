@@ -115,12 +115,8 @@ func withPrefix(entries []indexEntry, prefix string) []indexEntry {
 
 // within returns the entries that lie in a folder.
 func within(entries []indexEntry, dir string) []indexEntry {
-	if dir == "" {
-		return entries
-	}
-	var memory [256]byte // which keeps the prefix off the heap
-	prefix := append(append(memory[:0], dir...), '/')
-	return withPrefix(entries, unsafe.String(&prefix[0], len(prefix)))
+	var memory source.PathMemory
+	return withPrefix(entries, memory.Child(dir, ""))
 }
 
 func (x *index) below(dir string) []indexEntry { return within(x.entries, dir) }

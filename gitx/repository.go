@@ -52,6 +52,7 @@ type Repository struct {
 	program *program
 
 	blobFetcher blobFetcher
+	hashers     sync.Pool
 
 	index      func() (*index, error)
 	attributes func() *attributes
@@ -195,12 +196,23 @@ func (r *Repository) Close() {
 // CacheDir is where results may be kept between runs.
 func (r *Repository) CacheDir() string { return filepath.Join(r.GitDir, "wisk-lint") }
 
+type hasher struct {
+	hash.Hash
+	memory [sha256.Size]byte
+}
+
 func (r *Repository) hashObject(kind, content string) string {
-	hasher := r.NewHash()
-	var header [32]byte
-	hasher.Write(append(strconv.AppendInt(append(append(header[:0], kind...), ' '), int64(len(content)), 10), 0))
-	hasher.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // a hash never writes to its input
-	return string(hasher.Sum(header[:0]))
+	h, isUsed := r.hashers.Get().(*hasher)
+	if !isUsed {
+		h = &hasher{Hash: r.NewHash()}
+	}
+	defer r.hashers.Put(h)
+	header := append(append(h.memory[:0], kind...), ' ')
+	header = append(strconv.AppendInt(header, int64(len(content)), 10), 0)
+	h.Reset()
+	h.Write(header)
+	h.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // a hash never writes to its input
+	return string(h.Sum(h.memory[:0]))
 }
 
 func isGitDir(dir string) bool {

@@ -4,6 +4,7 @@ package bundle
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -210,8 +211,8 @@ func (r *Record) mayBe(types []string) bool {
 
 // TrackedAt returns the record of a file under check.
 func (b *Bundle) TrackedAt(path string) *Record {
-	byPath := func(r *Record, path string) int { return source.ComparePaths(r.Path, path) }
-	if at, found := slices.BinarySearchFunc(b.Records, path, byPath); found {
+	at := sort.Search(len(b.Records), func(i int) bool { return source.ComparePaths(b.Records[i].Path, path) >= 0 })
+	if at < len(b.Records) && b.Records[at].Path == path {
 		return b.Records[at]
 	}
 	return nil

@@ -44,7 +44,8 @@ func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exi
 	if strings.HasPrefix(path, "/") {
 		dir, rest = b.Root, path[1:]
 	}
-	if r := b.TrackedAt(source.Child(dir, rest)); r != nil {
+	var memory source.PathMemory
+	if r := b.TrackedAt(memory.Child(dir, rest)); r != nil {
 		return r.Path, true
 	}
 	targets := b.LinkTargets(from, path, isField)

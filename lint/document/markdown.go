@@ -214,7 +214,14 @@ func (w *bodyWalker) plainText(parent ast.Node) string {
 	return plain.String()
 }
 
+func (m *Markdown) sortHeadings() {
+	slices.SortStableFunc(m.Headings, func(a, b Heading) int { return a.Span.Start - b.Span.Start })
+	slices.SortStableFunc(m.headingTexts, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
+}
+
+// finish puts the lists into file order, since the parser moves footnotes.
 func (m *Markdown) finish() {
+	m.sortHeadings()
 	byStart := func(a, b source.Span) int { return a.Start - b.Start }
 	slices.SortStableFunc(m.Links, func(a, b Piece) int { return byStart(a.Span, b.Span) })
 	slices.SortFunc(m.CodeBlocks, byStart)

@@ -183,9 +183,49 @@ func (d *Document) Headings() []Heading { return d.markdownOfHeadings().Headings
 
 func (d *Document) markdownOfHeadings() *Markdown {
 	d.headingsOnce.Do(func() {
-		d.headings = d.markdownOf(func(stretch source.Span) bool { return mayHaveHeading(stretch.Of(d.Text)) })
+		var plain []Heading
+		d.headings = d.markdownOf(func(stretch source.Span) bool {
+			heading, isPlain := plainHeading(d.Text, stretch)
+			if isPlain {
+				plain = append(plain, heading)
+			}
+			return !isPlain && mayHaveHeading(stretch.Of(d.Text))
+		})
+		d.headings.addHeadings(plain)
 	})
 	return d.headings
+}
+
+// marksOfHeadings holds the bytes that may make a heading's text other than it is written.
+var marksOfHeadings = newByteSet("#*_`[]<&\\$\t\v\f\r\n\x00")
+
+// plainHeading reads a stretch that is one heading without any markup, as most headings are.
+func plainHeading(text string, stretch source.Span) (heading Heading, isPlain bool) {
+	const deepest = 6
+	line := strings.TrimRight(stretch.Of(text), "\r\n")
+	rest := strings.TrimLeft(line, "#")
+	level := len(line) - len(rest)
+	title, hasSpace := strings.CutPrefix(rest, " ")
+	if level == 0 || level > deepest || !hasSpace || title == "" || strings.TrimSpace(title) != title {
+		return Heading{}, false
+	}
+	if marksOfHeadings.index(title) >= 0 {
+		return Heading{}, false
+	}
+	span := source.Span{Start: stretch.Start + level + len(" "), End: stretch.Start + len(line)}
+	return Heading{Piece{strings.Clone(title), span}, level}, true
+}
+
+// addHeadings merges in those of stretches that were not parsed.
+func (m *Markdown) addHeadings(headings []Heading) {
+	if len(headings) == 0 {
+		return // which leaves a Markdown of the whole alone
+	}
+	for _, heading := range headings {
+		m.headingTexts = append(m.headingTexts, heading.Piece)
+	}
+	m.Headings = append(headings, m.Headings...)
+	m.sortHeadings()
 }
 
 // mayHaveHeading looks for the marks of a heading, and for a line that may underline one.

@@ -46,6 +46,7 @@ func TestPartsOfABodySayWhatTheWholeDoes(t *testing.T) {
 	texts := []string{
 		"", "", "", "word", "[a](b)", "[c](d e)", "[f]", "[f]: g", "[h](", "i)", "`", "`[j](k)`", "```", "~~~", "---", "===",
 		"| l |", "|---|", "<div>", "<!--", "-->", "<pre>", "x <a href=m>", "x <code>", "$$", "$n$", "[^o]", "[^o]: p", "[[q]]", "*r*",
+		"# s", "## t u!", "# v &amp; w", "####### x", "#  y ", "# z\u00a0", "# é (a) ~b~ |",
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 15_000 {

@@ -17,7 +17,9 @@ type Scratch struct {
 	document Document
 	values   slab[Value]
 	// decoded holds the scalars that are not written as they are meant, such as those with escapes.
-	decoded slab[byte]
+	decoded  slab[byte]
+	decoding []byte
+	lines    source.Lines
 }
 
 var scratches = sync.Pool{New: func() any { return new(Scratch) }}
@@ -30,6 +32,12 @@ func (s *Scratch) Return() {
 	s.values.reset()
 	s.decoded.reset()
 	scratches.Put(s)
+}
+
+// Lines returns the lines of the document's text.
+func (s *Scratch) Lines(text string) *source.Lines {
+	s.lines.Reset(text)
+	return &s.lines
 }
 
 // Keep returns a text that outlasts the document. It copies only one that would not.
@@ -45,8 +53,9 @@ func liesIn(text string, memory []byte) bool {
 	return offset < uintptr(len(memory))
 }
 
-// textOf returns a copy of some bytes as a text.
-func (s *Scratch) textOf(data []byte) string {
+// finishDecoding returns a copy of what was decoded, and keeps that memory for the next scalar.
+func (s *Scratch) finishDecoding(data []byte) string {
+	s.decoding = data
 	copied := append(s.decoded.take(len(data)), data...)
 	return unsafe.String(unsafe.SliceData(copied), len(copied))
 }

@@ -34,8 +34,7 @@ func (r *simpleReader) quoted(into *Value) bool {
 	if mark == '\'' {
 		into.Style = SingleQuoted
 	}
-	var stack [1024]byte
-	decoded := stack[:0]
+	decoded := r.scratch.decoding[:0]
 	start := r.at + 1
 	// The next mark and the next escape are kept, so that a long text is still searched only once.
 	nextMark, nextEscape := -1, -1
@@ -65,7 +64,7 @@ func (r *simpleReader) quoted(into *Value) bool {
 			into.Text, r.at = piece, end+1
 			return true
 		default:
-			into.Text, r.at = r.scratch.textOf(append(decoded, piece...)), end+1
+			into.Text, r.at = r.scratch.finishDecoding(append(decoded, piece...)), end+1
 			return true
 		}
 		if !ok {

@@ -1,6 +1,9 @@
 package parallel
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // Memo keeps one value for each key. The zero Memo is empty, and it is safe for concurrent use.
 type Memo[K comparable, V any] struct{ cells sync.Map }
@@ -12,13 +15,7 @@ type cell[V any] struct {
 	failure any
 }
 
-// Get returns the value of a key. It calls build for it once, however many goroutines ask.
-func (m *Memo[K, V]) Get(key K, build func() V) V {
-	stored, isKnown := m.cells.Load(key)
-	if !isKnown {
-		stored, _ = m.cells.LoadOrStore(key, new(cell[V]))
-	}
-	c := stored.(*cell[V])
+func (c *cell[V]) get(build func() V) V {
 	c.once.Do(func() {
 		defer func() { c.failure = recover() }()
 		c.value = build()
@@ -29,8 +26,38 @@ func (m *Memo[K, V]) Get(key K, build func() V) V {
 	return c.value
 }
 
+// Get returns the value of a key. It calls build for it once, however many goroutines ask.
+func (m *Memo[K, V]) Get(key K, build func() V) V {
+	stored, isKnown := m.cells.Load(key)
+	if !isKnown {
+		stored, _ = m.cells.LoadOrStore(key, new(cell[V]))
+	}
+	return stored.(*cell[V]).get(build)
+}
+
 // Store keeps what has been derived from one owner, such as a bundle. The zero Store is empty.
-type Store struct{ values Memo[any, any] }
+// It is a list, since it holds few values and there may be thousands of owners.
+type Store struct{ first atomic.Pointer[stored] }
+
+type stored struct {
+	cell[any]
+	key  any
+	next *stored
+}
+
+func (s *Store) at(key any) *stored {
+	for {
+		first := s.first.Load()
+		for known := first; known != nil; known = known.next {
+			if known.key == key {
+				return known
+			}
+		}
+		if added := (&stored{key: key, next: first}); s.first.CompareAndSwap(first, added) {
+			return added
+		}
+	}
+}
 
 // Derived is a value that is computed once for each owner. It is declared at package level.
 type Derived[Owner, V any] struct {
@@ -45,7 +72,7 @@ func Derive[Owner, V any](storeOf func(Owner) *Store, build func(Owner) V) *Deri
 
 // Of returns the value for an owner.
 func (d *Derived[Owner, V]) Of(owner Owner) V {
-	kept := d.storeOf(owner).values.Get(d, func() any { return d.build(owner) })
+	kept := d.storeOf(owner).at(d).get(func() any { return d.build(owner) })
 	value, _ := kept.(V) // this fails only for a nil interface, which is the zero V
 	return value
 }

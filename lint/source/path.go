@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"unsafe"
 )
 
 // Parent returns the folder of a path; "" at the root.
@@ -30,6 +31,18 @@ func Child(dir, name string) string {
 		return name
 	}
 	return dir + "/" + name
+}
+
+// PathMemory holds a path that is needed only for a moment, as for a look-up. On the stack, it costs no allocation.
+type PathMemory [256]byte
+
+// Child is the function of that name. Its result holds until the memory is used again.
+func (m *PathMemory) Child(dir, name string) string {
+	if dir == "" {
+		return name
+	}
+	path := append(append(append(m[:0], dir...), '/'), name...)
+	return unsafe.String(&path[0], len(path))
 }
 
 // Within reports whether a path is the folder or lies below it.

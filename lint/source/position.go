@@ -52,9 +52,15 @@ type Lines struct {
 
 // NewLines returns the lines of a text. They are indexed only as far as they are asked for.
 func NewLines(text string) *Lines {
-	const usualLines = 16
+	lines := new(Lines)
+	lines.Reset(text)
+	return lines
+}
+
+// Reset starts anew with another text, in the same memory.
+func (l *Lines) Reset(text string) {
 	start := len(text) - len(strings.TrimPrefix(text, BOM))
-	return &Lines{text: text, starts: append(make([]int, 0, usualLines), start), hasCR: strings.Contains(text, "\r")}
+	*l = Lines{text: text, starts: append(l.starts[:0], start), hasCR: strings.Contains(text, "\r")}
 }
 
 // indexNext adds the start of the next line, and reports whether there is one.

@@ -18,13 +18,13 @@ import (
 
 // run calls a check for each rule, and gathers the findings. It uses more goroutines than there are cores, since
 // many rules start by waiting for an index that another builds.
-func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
+func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]*lint.Finding, error) {
 	return runOn(manyWorkers(), rules, where, check)
 }
 
 func manyWorkers() int { return 4 * runtime.GOMAXPROCS(0) }
 
-func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) ([]lint.Finding, error) {
+func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) ([]*lint.Finding, error) {
 	passes := make([]lint.Pass, len(rules))
 	errs := make([]error, len(rules))
 	parallel.EachOn(workers, len(rules), func(i int) {
@@ -32,12 +32,10 @@ func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) 
 		pass.Rule = rules[i]
 		errs[i] = pass.Run(cmp.Or(where, "the repository"), func() { check(pass) })
 	})
-	var findings []lint.Finding
+	var findings []*lint.Finding
 	for i := range passes {
-		if findings == nil {
-			findings = passes[i].Findings
-		} else {
-			findings = append(findings, passes[i].Findings...)
+		for j := range passes[i].Findings {
+			findings = append(findings, &passes[i].Findings[j])
 		}
 	}
 	return findings, cmp.Or(errs...)
@@ -47,7 +45,7 @@ func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) 
 type Analysis struct {
 	Bundle *load.Bundle
 	// across are the findings of the rules that look across files, and own those of the checks for single files.
-	across []lint.Finding
+	across []*lint.Finding
 	own    map[*bundle.Record][]lint.Finding
 	rules  lint.Rules
 	// isTimeless is true if the findings depend on nothing but the bundle and what it was recorded to read.
@@ -87,28 +85,21 @@ func (a Analysis) WithFilesOf(b *load.Bundle) *Analysis {
 	return &a
 }
 
-// Findings returns those of some analyses as one new list.
-func Findings(analyses ...*Analysis) []lint.Finding {
-	count := 0
-	for _, a := range analyses {
-		count += len(a.across)
-		for _, own := range a.own {
-			count += len(own)
-		}
-	}
-	findings := make([]lint.Finding, 0, count)
+// Findings returns those of some analyses as one new list. The findings themselves are shared, and must not be changed.
+func Findings(analyses ...*Analysis) []*lint.Finding {
+	var findings []*lint.Finding
 	for _, a := range analyses {
 		findings = a.appendTo(findings)
 	}
 	return findings
 }
 
-func (a *Analysis) appendTo(findings []lint.Finding) []lint.Finding {
+func (a *Analysis) appendTo(findings []*lint.Finding) []*lint.Finding {
 	findings = append(findings, a.across...)
 	for _, own := range a.own {
 		for i := range own {
 			if slices.Contains(a.rules, own[i].Rule) {
-				findings = append(findings, own[i])
+				findings = append(findings, &own[i])
 			}
 		}
 	}
@@ -131,7 +122,7 @@ func (a *Analysis) HoldsFor(b *load.Bundle, changes []*bundle.Change) bool {
 // old are the old sides, if the layout is the new side of a change.
 func Repository(
 	rules lint.Rules, layout *load.Layout, old []*source.Snapshot, git source.Git,
-) (findings []lint.Finding, checked []string, err error) {
+) (findings []*lint.Finding, checked []string, err error) {
 	repository := &lint.Repository{
 		Files:      layout.Files,
 		Paths:      layout.Others,
@@ -157,7 +148,7 @@ func Repository(
 }
 
 // Gate runs the checks of the ways in which a change checks less.
-func Gate(rules lint.Rules, gate *lint.Gate) ([]lint.Finding, error) {
+func Gate(rules lint.Rules, gate *lint.Gate) ([]*lint.Finding, error) {
 	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnGate != nil })
 	return run(applicable, "", func(pass *lint.Pass) {
 		pass.Rule.OnGate(&lint.GatePass{Pass: pass, Gate: gate})

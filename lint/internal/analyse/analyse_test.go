@@ -51,7 +51,7 @@ func TestSettingsRulesSeeOnlyUnusedComments(t *testing.T) {
 			unused = append(unused, comment.Pattern)
 		}
 	}}}
-	findings := []lint.Finding{stagetest.Finding(stagetest.Forbid("bad"), "kb/a.md")}
+	findings := []*lint.Finding{stagetest.Finding(stagetest.Forbid("bad"), "kb/a.md")}
 	_, err := analyse.Settings(watching, side, findings, nil, load.Types{})
 	stagetest.OK(t, err)
 	stagetest.Equal(t, "unused", unused, []string{"word/other"})

@@ -66,7 +66,7 @@ func faultsOf(
 // Change runs the checks of a change to a bundle. fixed is what --fix makes of the old side's files, by path.
 func Change(
 	rules lint.Rules, change load.Change, faults Faults, fixed map[string]string, isBranch bool,
-) ([]lint.Finding, error) {
+) ([]*lint.Finding, error) {
 	if len(change.Pairs) == 0 {
 		return nil, nil
 	}

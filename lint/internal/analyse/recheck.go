@@ -7,8 +7,8 @@ import (
 )
 
 // Recheck returns the findings of a side, without those that the commits of its branch explain. See lint.Branch.
-func Recheck(findings []lint.Finding, now *load.Side, forks, own []*load.Side) ([]lint.Finding, error) {
-	var standing []lint.Finding
+func Recheck(findings []*lint.Finding, now *load.Side, forks, own []*load.Side) ([]*lint.Finding, error) {
+	var standing []*lint.Finding
 	for _, f := range findings {
 		stands := true
 		if f.Recheck != nil {

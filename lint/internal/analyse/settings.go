@@ -14,8 +14,8 @@ import (
 // Settings runs the checks of a side's comments and config. findings are those of all the other checks, and checked
 // the files that Repository returned. types is needed only if the config has schemas.
 func Settings(
-	rules lint.Rules, side *load.Side, findings []lint.Finding, checked []string, types load.Types,
-) ([]lint.Finding, error) {
+	rules lint.Rules, side *load.Side, findings []*lint.Finding, checked []string, types load.Types,
+) ([]*lint.Finding, error) {
 	comments := unusedComments(side, findings, checked)
 	comments = slices.DeleteFunc(comments, func(c lint.Comment) bool { return waitsForChange(rules, c.Pattern) })
 	schemas := unusedSchemas(side.Config, types)
@@ -44,7 +44,7 @@ func waitsForChange(rules lint.Rules, pattern string) bool {
 }
 
 // unusedComments looks into the documents of bundles, and into the other files that were checked.
-func unusedComments(side *load.Side, findings []lint.Finding, checked []string) []lint.Comment {
+func unusedComments(side *load.Side, findings []*lint.Finding, checked []string) []lint.Comment {
 	paths := slices.DeleteFunc(slices.Clone(checked), func(path string) bool { return side.Record(path) != nil })
 	for _, b := range side.Bundles {
 		for _, r := range b.WithBodyFacts() {
@@ -64,9 +64,9 @@ func unusedComments(side *load.Side, findings []lint.Finding, checked []string) 
 		load.Silence
 	}
 	isUsed := map[use]bool{}
-	for i := range findings {
-		for _, silence := range byPath[findings[i].Path].Silencing(&findings[i]) {
-			isUsed[use{findings[i].Path, silence}] = true
+	for _, f := range findings {
+		for _, silence := range byPath[f.Path].Silencing(f) {
+			isUsed[use{f.Path, silence}] = true
 		}
 	}
 	var unused []lint.Comment

@@ -188,14 +188,14 @@ func (b *Baseline) EntriesBeyond(earlier *Baseline) []Entry {
 }
 
 // UnusedAllowancesBeyond returns the allowances that an earlier baseline lacks, and that explain none of the findings.
-func (b *Baseline) UnusedAllowancesBeyond(earlier *Baseline, findings []lint.Finding) []Allowance {
+func (b *Baseline) UnusedAllowancesBeyond(earlier *Baseline, findings []*lint.Finding) []Allowance {
 	isKnown := map[string]bool{}
 	for _, allowance := range earlier.Allowed {
 		isKnown[allowance.key()] = true
 	}
-	for i := range findings {
-		if findings[i].Transition != nil {
-			isKnown[AllowanceFor(&findings[i], "").key()] = true
+	for _, f := range findings {
+		if f.Transition != nil {
+			isKnown[AllowanceFor(f, "").key()] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(b.Allowed), func(a Allowance) bool { return isKnown[a.key()] })

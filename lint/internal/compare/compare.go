@@ -97,12 +97,12 @@ func Counterparts(findings []settle.Finding, old *load.Side, changes []load.Chan
 }
 
 // WithoutInherited drops the findings about a change that an earlier step of the branch had caused already.
-func WithoutInherited(findings, inherited []lint.Finding) []lint.Finding {
+func WithoutInherited(findings, inherited []*lint.Finding) []*lint.Finding {
 	isInherited := make(map[[2]string]bool, len(inherited))
 	for _, f := range inherited {
 		isInherited[[2]string{f.Identity(), f.Path}] = true
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *lint.Finding) bool {
 		return isInherited[[2]string{f.Identity(), f.Path}]
 	})
 }
@@ -123,12 +123,12 @@ func Twins(findings, others []settle.Finding) []settle.Finding {
 }
 
 // Shared returns the findings about the gate that hold against another old side too. A merge is not blamed for the rest.
-func Shared(findings, others []lint.Finding) []lint.Finding {
+func Shared(findings, others []*lint.Finding) []*lint.Finding {
 	// One with a key is the same whatever it counts.
 	name := func(f *lint.Finding) [2]string { return [2]string{f.Path, cmp.Or(f.Key, f.Value)} }
 	isShared := map[[2]string]bool{}
-	for i := range others {
-		isShared[name(&others[i])] = true
+	for _, other := range others {
+		isShared[name(other)] = true
 	}
-	return slices.DeleteFunc(findings, func(f lint.Finding) bool { return !isShared[name(&f)] })
+	return slices.DeleteFunc(findings, func(f *lint.Finding) bool { return !isShared[name(f)] })
 }

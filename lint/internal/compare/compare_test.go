@@ -47,6 +47,6 @@ func TestRulesForAnOldSide(t *testing.T) {
 
 func TestAnInheritedFindingIsDroppedOnlyInItsOwnFile(t *testing.T) {
 	rule := &lint.Rule{ID: "test/change"}
-	findings := []lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
+	findings := []*lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
 	stagetest.Equal(t, "left", compare.WithoutInherited(findings, findings[:1]), findings[1:])
 }

@@ -13,9 +13,9 @@ import (
 
 // analysis is all that the rules report on the new side, before its settings apply.
 type analysis struct {
-	findings []lint.Finding
+	findings []*lint.Finding
 	// ofBranch is all that the branch has done to published history, its earlier commits included.
-	ofBranch []lint.Finding
+	ofBranch []*lint.Finding
 	// checked are the files that the rules outside bundles took for their own.
 	checked []string
 	// bundles are the analyses with all the rules, by root.
@@ -24,7 +24,7 @@ type analysis struct {
 
 func (c *check) analyse(s *sides) (*analysis, error) {
 	found := &analysis{bundles: map[string]*analyse.Analysis{}}
-	var inBundles, outside, history []lint.Finding
+	var inBundles, outside, history []*lint.Finding
 	var bundlesErr, outsideErr, historyErr error
 	parallel.Do(
 		func() { inBundles, bundlesErr = c.analyseBundles(s, found.bundles) },
@@ -49,7 +49,7 @@ func (c *check) analyse(s *sides) (*analysis, error) {
 }
 
 // analyseBundles returns the findings of the new side's bundles. It notes in kept the analyses that may be used again.
-func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]lint.Finding, error) {
+func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]*lint.Finding, error) {
 	var changes []load.Change
 	for _, old := range s.old {
 		changes = append(changes, old.changes...)
@@ -70,7 +70,7 @@ func (c *check) analyseBundles(s *sides, kept map[string]*analyse.Analysis) ([]l
 	if err != nil {
 		return nil, err
 	}
-	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Rule.Guarded })
+	findings = slices.DeleteFunc(findings, func(f *lint.Finding) bool { return f.Rule.Guarded })
 	return append(findings, analyse.Findings(analyses...)...), nil
 }
 
@@ -95,7 +95,7 @@ func (c *check) analyseEach(
 }
 
 // analyseSettings judges a side's comments and config by its other findings.
-func (c *check) analyseSettings(s *sides, side *load.Side, findings []lint.Finding, checked []string) ([]lint.Finding, error) {
+func (c *check) analyseSettings(s *sides, side *load.Side, findings []*lint.Finding, checked []string) ([]*lint.Finding, error) {
 	var types load.Types
 	// A change that affects no bundle leaves their types as they were.
 	if len(side.Config.Schemas) > 0 && len(side.Bundles) > 0 {

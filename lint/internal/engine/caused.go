@@ -94,7 +94,7 @@ func mayHaveMore(findings []settle.Finding, isOld []bool) bool {
 
 // settleOld runs rules on some bundles of an old side, and settles what they find with the findings outside bundles.
 func (c *check) settleOld(
-	s *sides, side *load.Side, rules lint.Rules, bundles []*load.Bundle, outside []lint.Finding, checked []string,
+	s *sides, side *load.Side, rules lint.Rules, bundles []*load.Bundle, outside []*lint.Finding, checked []string,
 ) (settle.Settled, error) {
 	analyses, err := parallel.TryMap(bundles, func(b *load.Bundle) (*analyse.Analysis, error) {
 		return analyse.Bundle(rules, b, nil, c.Now)

@@ -11,8 +11,8 @@ import (
 )
 
 // gate returns the findings about the ways in which the new side checks less than every old side.
-func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]lint.Finding, error) {
-	var findings []lint.Finding
+func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]*lint.Finding, error) {
+	var findings []*lint.Finding
 	for i, old := range s.old {
 		if !c.Sides.IsStored && old.HasFilteredSettings() {
 			return nil, nil // every setting would look new; describe gives a notice
@@ -33,7 +33,7 @@ func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]lint.
 	return findings, nil
 }
 
-func (c *check) gateAgainst(s *sides, old oldSide, found *analysis, settled settle.Settled) ([]lint.Finding, error) {
+func (c *check) gateAgainst(s *sides, old oldSide, found *analysis, settled settle.Settled) ([]*lint.Finding, error) {
 	change := &gate.Change{
 		Rules:     c.Rules,
 		Old:       old.Side,
@@ -88,7 +88,7 @@ func (c *check) underOldSettings(s *sides, old oldSide) ([]settle.Finding, error
 	if err != nil {
 		return nil, err
 	}
-	findings := slices.DeleteFunc(analyse.Findings(analyses...), func(f lint.Finding) bool { return f.Recheck != nil })
+	findings := slices.DeleteFunc(analyse.Findings(analyses...), func(f *lint.Finding) bool { return f.Recheck != nil })
 	return c.settings(old.strict.WithSettingsOf(old.Layout), old.Layout).Settle(findings).Shown, nil
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // history returns what the change does to published history. ofBranch also has what its parents had done already.
-func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error) {
+func (c *check) history(s *sides) (findings, ofBranch []*lint.Finding, err error) {
 	if len(s.old) == 0 || len(s.strict().Bundles) == 0 && len(s.reach.Unaffected) > 0 {
 		return nil, nil, nil
 	}
@@ -39,17 +39,17 @@ func (c *check) history(s *sides) (findings, ofBranch []lint.Finding, err error)
 
 // withoutUntouched drops what earlier commits did to a bundle that this change leaves alone. Whether such a bundle is
 // loaded depends on the cache, and the result must not.
-func (c *check) withoutUntouched(s *sides, findings []lint.Finding) []lint.Finding {
+func (c *check) withoutUntouched(s *sides, findings []*lint.Finding) []*lint.Finding {
 	if c.All || len(s.old) > 1 {
 		return findings
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *lint.Finding) bool {
 		root, inBundle := s.now.RootOf(f.Path)
 		return inBundle && s.reach.Untouched[root]
 	})
 }
 
-func (c *check) inherited(s *sides, step source.Step) ([]lint.Finding, error) {
+func (c *check) inherited(s *sides, step source.Step) ([]*lint.Finding, error) {
 	before, err := c.sideOf(s, step.From)
 	if err != nil {
 		return nil, err
@@ -62,12 +62,12 @@ func (c *check) inherited(s *sides, step source.Step) ([]lint.Finding, error) {
 }
 
 // analyseStep runs the checks of a change between any two sides.
-func (c *check) analyseStep(s *sides, before, after *load.Side) ([]lint.Finding, error) {
+func (c *check) analyseStep(s *sides, before, after *load.Side) ([]*lint.Finding, error) {
 	changes, err := c.changesBetween(s, before, after)
 	if err != nil {
 		return nil, err
 	}
-	var findings []lint.Finding
+	var findings []*lint.Finding
 	for _, change := range changes {
 		faults, err := analyse.FindFaults(c.Rules, change, c.Now)
 		if err != nil {

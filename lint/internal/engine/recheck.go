@@ -11,7 +11,7 @@ import (
 
 // recheck drops the findings that the earlier commits of the branch explain. It reads those commits, and may have to
 // fetch them, only if some finding depends on them.
-func (c *check) recheck(s *sides, findings []lint.Finding) ([]lint.Finding, error) {
+func (c *check) recheck(s *sides, findings []*lint.Finding) ([]*lint.Finding, error) {
 	if !slices.ContainsFunc(findings, isDoubtful) {
 		return findings, nil
 	}
@@ -31,16 +31,18 @@ func (c *check) recheck(s *sides, findings []lint.Finding) ([]lint.Finding, erro
 	// A squash or a rebase leaves no trace of where its branch forked. The branch's own check has settled these.
 	for i, f := range findings {
 		if isDoubtful(f) {
-			findings[i].AtMost = lint.Warning
-			findings[i].Message += " (no fault if a squashed or rebased branch had commits that explain it)"
+			softened := *f
+			softened.AtMost = lint.Warning
+			softened.Message += " (no fault if a squashed or rebased branch had commits that explain it)"
+			findings[i] = &softened
 		}
 	}
 	return findings, err
 }
 
-func isDoubtful(f lint.Finding) bool { return f.Recheck != nil }
+func isDoubtful(f *lint.Finding) bool { return f.Recheck != nil }
 
-func (c *check) recheckOnBranch(s *sides, findings []lint.Finding) ([]lint.Finding, error) {
+func (c *check) recheckOnBranch(s *sides, findings []*lint.Finding) ([]*lint.Finding, error) {
 	states, err := c.Sides.Git.States(c.Sides.Branch)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ type File struct {
 
 // OfText returns the File for a text. That is parsed only if a key or a fix needs it.
 func OfText(text string, scratch *document.Scratch) *File {
-	return &File{Text: text, scratch: scratch, lines: source.NewLines(text)}
+	return &File{Text: text, scratch: scratch, lines: scratch.Lines(text)}
 }
 
 // OfDocument returns the File for a text that has been parsed.

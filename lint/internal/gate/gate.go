@@ -24,7 +24,7 @@ type Change struct {
 	// WiskRoots are the old side's Wisk bundles. Without any, nothing needs approval.
 	WiskRoots []string
 	// History is all that the branch has done to published records, which its allowances are for.
-	History []lint.Finding
+	History []*lint.Finding
 	// UnderOldSettings are the findings of Strict as the old side's settings would show them.
 	// They are needed only if Strict is not Now.
 	UnderOldSettings []settle.Finding

@@ -42,7 +42,7 @@ func TestOnlyASafeFixIsOffered(t *testing.T) {
 
 func TestFindingsOnOneTopicFoldWithoutBeingChanged(t *testing.T) {
 	rule := &lint.Rule{Folds: "also here"}
-	findings := []lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
+	findings := []*lint.Finding{stagetest.Finding(rule, "a.md"), stagetest.Finding(rule, "b.md")}
 	findings[0].Topic.Name, findings[1].Topic.Name = "same", "same"
 	diagnostics := locateIn(t, stagetest.Whole(nil), findings...)
 	stagetest.Equal(t, "diagnostics", len(diagnostics), 1)

@@ -8,11 +8,11 @@ import (
 )
 
 // grade gives each finding its severity, and drops those that are off.
-func (s Settings) grade(reported []lint.Finding) []Finding {
+func (s Settings) grade(reported []*lint.Finding) []Finding {
 	allowances, earlier := s.Side.Baseline.Allowances(), s.Earlier.Baseline.Allowances()
 	findings := make([]Finding, 0, len(reported))
-	for i := range reported {
-		f := Finding{Finding: &reported[i], Severity: s.severity(&reported[i])}
+	for _, finding := range reported {
+		f := Finding{Finding: finding, Severity: s.severity(finding)}
 		if f.Severity == lint.Off {
 			continue
 		}

@@ -39,7 +39,7 @@ type Settled struct {
 func (s Settled) All() []Finding { return slices.Concat(s.Shown, s.Commented, s.Accepted) }
 
 // Settle decides what becomes of each finding.
-func (s Settings) Settle(reported []lint.Finding) Settled {
+func (s Settings) Settle(reported []*lint.Finding) Settled {
 	var settled Settled
 	findings := s.grade(reported)
 	notePredecessors(findings)

@@ -37,7 +37,7 @@ func summary(findings []settle.Finding) string {
 }
 
 func TestAChangeCannotSilenceAGuardedRule(t *testing.T) {
-	findings := []lint.Finding{stagetest.Finding(plain, "kb/a.md"), stagetest.Finding(guarded, "kb/a.md")}
+	findings := []*lint.Finding{stagetest.Finding(plain, "kb/a.md"), stagetest.Finding(guarded, "kb/a.md")}
 	accepted := &baseline.Baseline{}
 	accepted.Accept([]*lint.Finding{&findings[0], &findings[1]}, source.InMemory(texts), load.Scope{}.Covers)
 	for path, text := range (stagetest.Texts{
@@ -51,7 +51,7 @@ func TestAChangeCannotSilenceAGuardedRule(t *testing.T) {
 }
 
 func TestAFindingHidesOnlyThoseInItsFileThatAreNoMoreSevere(t *testing.T) {
-	findings := []lint.Finding{
+	findings := []*lint.Finding{
 		stagetest.Finding(cause, "kb/a.md"), stagetest.Finding(plain, "kb/a.md"), stagetest.Finding(plain, "kb/b.md"),
 	}
 	for text, want := range map[string]string{

@@ -50,8 +50,8 @@ func Require(path string) *lint.Rule {
 }
 
 // Finding returns one at the start of a file.
-func Finding(rule *lint.Rule, path string) lint.Finding {
-	return lint.Finding{Rule: rule, Place: lint.AtSpan(path, "", source.Span{})}
+func Finding(rule *lint.Rule, path string) *lint.Finding {
+	return &lint.Finding{Rule: rule, Place: lint.AtSpan(path, "", source.Span{})}
 }
 
 // Summary returns "PATH RULE" for each diagnostic, joined by commas.
