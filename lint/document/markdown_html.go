@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -41,6 +42,10 @@ func (w *bodyWalker) readHTML(lines []text.Segment) {
 	}
 	w.HTML = append(w.HTML, w.span(start, start+len(raw)))
 
+	if plainTagLength(raw) == len(raw) {
+		w.readTag(Piece{string(raw), w.span(start, start+len(raw))})
+		return
+	}
 	tokens := html.NewTokenizer(bytes.NewReader(raw))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		written := Piece{Text: string(tokens.Raw())}
@@ -58,12 +63,67 @@ func (w *bodyWalker) readHTML(lines []text.Segment) {
 	}
 }
 
+func (w *bodyWalker) readTag(tag Piece) {
+	name := tagName(tag.Text[len("<"):])
+	if strings.HasPrefix(tag.Text, "</") {
+		w.endTag(name)
+	} else {
+		w.startTag(name, tag)
+	}
+}
+
 func isHeadingTag(name string) bool {
 	return len(name) == 2 && name[0] == 'h' && '1' <= name[1] && name[1] <= '6'
 }
 
-func isCodeTag(name string) bool {
-	return name == "pre" || name == "code" || name == "script" || name == "style" || name == "textarea"
+func isRawTextTag(name string) bool {
+	return name == "pre" || name == "script" || name == "style" || name == "textarea"
+}
+
+func isCodeTag(name string) bool { return name == "code" || isRawTextTag(name) }
+
+// tagName returns, in lower case, the letters and digits that follow a "<" or a "</".
+func tagName(afterBracket string) string {
+	rest := strings.TrimPrefix(afterBracket, "/")
+	length := 0
+	for length < len(rest) && util.IsAlphaNumeric(rest[length]) {
+		length++
+	}
+	return strings.ToLower(rest[:length])
+}
+
+// mayHaveTag looks for the start of a tag whose name passes a test.
+func mayHaveTag(text string, isWanted func(name string) bool) bool {
+	for at := range occurrences(text, "<") {
+		if isWanted(tagName(text[at:])) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayHaveHTMLLink looks for the start of a tag that has one of the addressAttributes.
+func mayHaveHTMLLink(text string) bool {
+	hasAddress := func(name string) bool { return addressAttributes[name] != "" }
+	return mayHaveTag(text, hasAddress) && mayHaveAttribute(text, "href", "src", "srcset")
+}
+
+func mayHaveHTMLAnchor(text string) bool {
+	return strings.Contains(text, "<") && mayHaveAttribute(text, "id", "name")
+}
+
+// mayHaveAttribute looks for one of some names before an "=".
+func mayHaveAttribute(text string, names ...string) bool {
+	for at := range occurrences(text, "=") {
+		// On its way to the "=", a tag may go on to the next line of a quote.
+		before := strings.TrimRight(text[:at-1], "> \t\r\n\f")
+		for _, name := range names {
+			if len(before) >= len(name) && strings.EqualFold(before[len(before)-len(name):], name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (w *bodyWalker) startTag(name string, tag Piece) {

@@ -40,7 +40,7 @@ func newMarkdownParser(emphasis parser.InlineParser, tables tables) parser.Parse
 			util.Prioritized(closedCode{parser.NewCodeSpanParser()}, 100),
 			util.Prioritized(pairedBrackets{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(parser.NewRawHTMLParser(), 400),
+			util.Prioritized(plainTags{parser.NewRawHTMLParser()}, 400),
 			util.Prioritized(emphasis, 500),
 		),
 		parser.WithParagraphTransformers(

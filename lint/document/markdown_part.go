@@ -2,7 +2,6 @@ package document
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -15,18 +14,25 @@ import (
 // So the body is cut into stretches that mean the same without the others, and only some are parsed.
 // FuzzOutline holds the answers to those of the whole.
 
-// topLines yields the unindented lines outside fenced code, each with its offset. A line that opens a fence is one.
-// It stops where it cannot follow the fences, or where a block of HTML may start.
+// topLines yields the unindented lines outside fenced code and HTML, each with its offset.
+// A line that opens either is one. It stops where it cannot follow them.
 func topLines(body string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		isPlain := !strings.Contains(body, "```") && !strings.Contains(body, "~~~") && strings.IndexByte(body, '\r') < 0
 		var fences fenceScan
+		var html htmlScan
 		for at := 0; at < len(body); {
 			line, next := cutLine(body, at)
 			content := withoutIndent(line)
-			isOutside := fences.open == ""
-			if content != "" && (isOutside && content[0] == '<' || !isPlain && !fences.follow(line, content)) {
+			isOutside := fences.open == "" && !html.isOpen
+			if fences.open == "" && !html.follow(content) {
 				return
+			}
+			if content != "" && !isPlain && !fences.follow(line, content) {
+				return
+			}
+			if html.isOpen && fences.open != "" {
+				return // which of the two it is takes a parser
 			}
 			if isOutside && content != "" && len(content) == len(line) && !yield(at, line) {
 				return
@@ -76,6 +82,27 @@ func (s *fenceScan) follow(line, content string) bool {
 	}
 }
 
+// htmlScan follows what may be a block of HTML through the lines of a body.
+type htmlScan struct{ isOpen, isInComment bool }
+
+// follow takes the next line, without its indentation. It reports whether the scan is still sure.
+func (s *htmlScan) follow(content string) bool {
+	switch {
+	case content == "":
+		s.isOpen = s.isInComment
+	case strings.HasPrefix(content, "<!--"):
+		s.isOpen, s.isInComment = true, true
+	case content[0] == '<':
+		s.isOpen = true
+		// These go on past a blank line, as a comment does.
+		if strings.HasPrefix(content, "<!") || strings.HasPrefix(content, "<?") || isRawTextTag(tagName(content[1:])) {
+			return false
+		}
+	}
+	s.isInComment = s.isInComment && !strings.Contains(content, "-->")
+	return true
+}
+
 // stretches cuts a body before each top line that ends all that is open: one after a blank line, or a list item.
 func stretches(body string) iter.Seq[source.Span] {
 	return func(yield func(source.Span) bool) {
@@ -100,6 +127,14 @@ type extract struct {
 	text []byte
 	// starts holds where each stretch starts in the text, and origins where it does in the file.
 	starts, origins []int
+	// choices is room for markdownOf.
+	choices []choice
+}
+
+// choice is a stretch, as a span of the file, and whether it was asked for.
+type choice struct {
+	source.Span
+	isWanted bool
 }
 
 // extracts can be used again, since a Markdown holds only copies of their text.
@@ -107,7 +142,7 @@ var extracts = sync.Pool{New: func() any { return new(extract) }}
 
 func borrowExtract() *extract {
 	e := extracts.Get().(*extract)
-	*e = extract{e.text[:0], e.starts[:0], e.origins[:0]}
+	*e = extract{e.text[:0], e.starts[:0], e.origins[:0], e.choices[:0]}
 	return e
 }
 
@@ -128,44 +163,48 @@ func (e *extract) inFile(offset int) int {
 	return e.origins[stretch] + offset - e.starts[stretch]
 }
 
-var htmlHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[hH][1-6]`) })
-
 // markdownOf parses the stretches that are wanted. What it says of the others means nothing.
 // isWanted gets a span of the file.
 func (d *Document) markdownOf(isWanted func(source.Span) bool) *Markdown {
-	body := withoutBlankEnd(d.Body())
 	if d.mayBePastLimit() {
 		return d.Markdown()
 	}
-	for at := range occurrences(body, "<") {
-		if htmlHeading().MatchString(body[at:min(at+2, len(body))]) {
-			return d.Markdown() // its text may go on through any number of stretches
+	part := borrowExtract()
+	defer extracts.Put(part)
+
+	// A definition makes links of brackets anywhere. So brackets need the definitions, and a definition its uses.
+	var needsDefinitions, needsUses bool
+	for span := range stretches(withoutBlankEnd(d.Body())) {
+		stretch := choice{Span: source.Span{Start: d.BodyStart + span.Start, End: d.BodyStart + span.End}}
+		stretch.isWanted = isWanted(stretch.Span)
+		if stretch.isWanted {
+			needsDefinitions = needsDefinitions || strings.Contains(stretch.Of(d.Text), "]")
+			needsUses = needsUses || strings.Contains(stretch.Of(d.Text), "]:")
+		}
+		part.choices = append(part.choices, stretch)
+	}
+	for _, stretch := range part.choices {
+		text := stretch.Of(d.Text)
+		isNeeded := needsUses && strings.Contains(text, "]") || needsDefinitions && strings.Contains(text, "]:")
+		if stretch.isWanted || isNeeded {
+			part.add(text, stretch.Start)
 		}
 	}
-	// HTML may leave an element open, and a definition makes links of brackets anywhere.
-	shared := "<"
-	if strings.Contains(body, "]:") {
-		shared = "<]"
-	}
-	wanted := borrowExtract()
-	defer extracts.Put(wanted)
-	for span := range stretches(body) {
-		inFile := source.Span{Start: d.BodyStart + span.Start, End: d.BodyStart + span.End}
-		if isWanted(inFile) || countAny(span.Of(body), shared) > 0 {
-			wanted.add(span.Of(body), inFile.Start)
-		}
-	}
-	if len(wanted.text) == 0 {
+	if len(part.text) == 0 {
 		return &Markdown{}
 	}
-	return d.parse(markdownParser(), wanted)
+	return d.parse(markdownParser(), part)
 }
 
 // markdownAt is Markdown for questions about some offsets of the file, which have to be sorted.
 func (d *Document) markdownAt(offsets []int) *Markdown {
 	return d.markdownOf(func(stretch source.Span) bool {
 		at, _ := slices.BinarySearch(offsets, stretch.Start)
-		return at < len(offsets) && offsets[at] < stretch.End
+		if at == len(offsets) {
+			return false
+		}
+		// An element such as <pre> may still be open at a later offset.
+		return offsets[at] < stretch.End || mayHaveTag(stretch.Of(d.Text), isCodeTag)
 	})
 }
 
@@ -173,7 +212,7 @@ func (d *Document) markdownAt(offsets []int) *Markdown {
 func (d *Document) LinksWhere(isWanted func(destination string) bool) []Piece {
 	parsed := d.markdownOf(func(stretch source.Span) bool {
 		links, isSure := scanLinks(stretch.Of(d.Text))
-		return !isSure || slices.ContainsFunc(links, isWanted)
+		return !isSure || slices.ContainsFunc(links, isWanted) || mayHaveHTMLLink(stretch.Of(d.Text))
 	})
 	return slices.DeleteFunc(slices.Clone(parsed.Links), func(link Piece) bool { return !isWanted(link.Text) })
 }
@@ -183,13 +222,18 @@ func (d *Document) Headings() []Heading { return d.markdownOfHeadings().Headings
 
 func (d *Document) markdownOfHeadings() *Markdown {
 	d.headingsOnce.Do(func() {
+		if mayHaveTag(d.Body(), isHeadingTag) {
+			d.headings = d.Markdown() // its text may go on through any number of stretches
+			return
+		}
 		var plain []Heading
 		d.headings = d.markdownOf(func(stretch source.Span) bool {
 			heading, isPlain := plainHeading(d.Text, stretch)
 			if isPlain {
 				plain = append(plain, heading)
 			}
-			return !isPlain && mayHaveHeading(stretch.Of(d.Text))
+			text := stretch.Of(d.Text)
+			return !isPlain && (mayHaveHeading(text) || mayHaveHTMLAnchor(text))
 		})
 		d.headings.addHeadings(plain)
 	})

@@ -46,10 +46,12 @@ func TestPartsOfABodySayWhatTheWholeDoes(t *testing.T) {
 	texts := []string{
 		"", "", "", "word", "[a](b)", "[c](d e)", "[f]", "[f]: g", "[h](", "i)", "`", "`[j](k)`", "```", "~~~", "---", "===",
 		"| l |", "|---|", "<div>", "<!--", "-->", "<pre>", "x <a href=m>", "x <code>", "$$", "$n$", "[^o]", "[^o]: p", "[[q]]", "*r*",
+		"<a name=a1>", "</code>", "<b", "ID = 'a2'>", "</pre>", "<!-- c -->", "<?", "?>", "<h2>", "</h2>", "# [f]", "[a [f] b](c)",
+		"<img", "SRC=u>", "<br/>",
 		"# s", "## t u!", "# v &amp; w", "####### x", "#  y ", "# z\u00a0", "# é (a) ~b~ |",
 	}
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 15_000 {
+	for range 25_000 {
 		var body strings.Builder
 		for range 2 + random.IntN(9) {
 			body.WriteString(starts[random.IntN(len(starts))] + texts[random.IntN(len(texts))] + "\n")

@@ -41,24 +41,12 @@ func (d *Document) scanOrParseLinks() []string {
 		stretch.Start = max(stretch.Start-len("\n"), d.BodyStart) // which shows that a footnote starts its line
 		scanned, isSure := scanLinks(stretch.Of(d.Text))
 		links = append(links, scanned...)
-		return !isSure
+		return !isSure || mayHaveHTMLLink(stretch.Of(d.Text))
 	})
 	for _, link := range parsed.Links {
 		links = append(links, link.Text)
 	}
 	return links
-}
-
-// mayHaveHTMLLink looks for the start of a tag that has one of the addressAttributes.
-func mayHaveHTMLLink(body string) bool {
-	const longestName = len("source")
-	for at := range occurrences(body, "<") {
-		start := body[at:min(len(body), at+longestName+1)]
-		if end := strings.IndexAny(start, " \t\r\n\f/"); end > 0 && addressAttributes[strings.ToLower(start[:end])] != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // occurrences yields the offset after each occurrence of a mark.

@@ -16,14 +16,27 @@ func (s *Snapshot) OutermostIgnored(path string, isDir bool) string {
 	var patterns Patterns
 	step := ""
 	for name := range strings.SplitSeq(path, "/") {
-		text, _ := s.ReadPath(Join(step, ".gitignore")) // git, too, passes over one that it cannot read
-		patterns = append(patterns, ParseGitPatterns(step, text, false)...)
+		patterns = append(patterns, s.gitPatternsIn(step)...)
 		step = Join(step, name)
 		if patterns.Ignores(step, isDir || step != path) {
 			return step
 		}
 	}
 	return ""
+}
+
+// gitPatternsIn returns those of a folder's own .gitignore.
+func (s *Snapshot) gitPatternsIn(dir string) Patterns {
+	file := Child(dir, ".gitignore")
+	if !s.Is(file, File) {
+		return nil
+	}
+	known, isKnown := s.ignoreFiles.Load(file)
+	if !isKnown {
+		text, _ := s.ReadPath(file) // git, too, passes over one that it cannot read
+		known, _ = s.ignoreFiles.LoadOrStore(file, ParseGitPatterns(dir, text, false))
+	}
+	return known.(Patterns)
 }
 
 // Keeps is Exists, except for what git would not store: what it ignores, and a folder that holds nothing else.

@@ -78,6 +78,8 @@ type Snapshot struct {
 	*tree
 	// reads, if set, notes what this view of the tree is asked.
 	reads *Reads
+	// ignoreFiles maps a .gitignore to its Patterns. Each view reads it for itself, so that its reads are complete.
+	ignoreFiles sync.Map
 }
 
 type tree struct {

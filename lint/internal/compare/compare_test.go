@@ -16,7 +16,7 @@ func findingsIn(rule *lint.Rule, paths ...string) []settle.Finding {
 	var findings []settle.Finding
 	for _, path := range paths {
 		finding := stagetest.Finding(rule, path)
-		findings = append(findings, settle.Finding{Finding: &finding})
+		findings = append(findings, settle.Finding{Finding: finding})
 	}
 	return findings
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-func locateIn(t *testing.T, sides *source.Sides, findings ...lint.Finding) []lint.Diagnostic {
+func locateIn(t *testing.T, sides *source.Sides, findings ...*lint.Finding) []lint.Diagnostic {
 	var settled []settle.Finding
 	for i := range findings {
-		settled = append(settled, settle.Finding{Finding: &findings[i]})
+		settled = append(settled, settle.Finding{Finding: findings[i]})
 	}
 	located, err := locate.Locate(settled, sides, true)
 	stagetest.OK(t, err)
@@ -24,7 +24,7 @@ func locateIn(t *testing.T, sides *source.Sides, findings ...lint.Finding) []lin
 func TestASpanBecomesAPositionAndAnExcerpt(t *testing.T) {
 	place := lint.AtSpan("a.md", "", source.Span{Start: 8, End: 11})
 	place.Gone = true
-	finding := lint.Finding{Rule: &lint.Rule{}, Place: place, Help: "plain", Suggest: func() string { return "better" }}
+	finding := &lint.Finding{Rule: &lint.Rule{}, Place: place, Help: "plain", Suggest: func() string { return "better" }}
 	d := locateIn(t, stagetest.Change(stagetest.Texts{"a.md": "one\ntwo bad four\n"}, nil), finding)[0]
 	stagetest.Equal(t, "line and column", []int{d.Start.Line, d.Start.Column}, []int{2, 5})
 	stagetest.Equal(t, "excerpt", []string{d.Before, d.Marked, d.After}, []string{"two ", "bad", " four"})

@@ -23,7 +23,7 @@ var (
 )
 
 // settleChange settles findings on a side that differs from its old one in one file.
-func settleChange(t *testing.T, path, text string, findings ...lint.Finding) settle.Settled {
+func settleChange(t *testing.T, path, text string, findings ...*lint.Finding) settle.Settled {
 	side := stagetest.Load(t, stagetest.With(texts, path, text), all)
 	return settle.Settings{Side: side, Earlier: stagetest.Load(t, texts, all).Layout}.Settle(findings)
 }
@@ -39,7 +39,7 @@ func summary(findings []settle.Finding) string {
 func TestAChangeCannotSilenceAGuardedRule(t *testing.T) {
 	findings := []*lint.Finding{stagetest.Finding(plain, "kb/a.md"), stagetest.Finding(guarded, "kb/a.md")}
 	accepted := &baseline.Baseline{}
-	accepted.Accept([]*lint.Finding{&findings[0], &findings[1]}, source.InMemory(texts), load.Scope{}.Covers)
+	accepted.Accept([]*lint.Finding{findings[0], findings[1]}, source.InMemory(texts), load.Scope{}.Covers)
 	for path, text := range (stagetest.Texts{
 		config.FileName:   "rules: {test/*: off}",
 		baseline.FileName: accepted.Encode(),

@@ -44,7 +44,7 @@ func Forbid(word string) *lint.Rule {
 func Require(path string) *lint.Rule {
 	return &lint.Rule{ID: "test/require", Severity: lint.Error, OnBundle: func(p *lint.BundlePass) {
 		if !p.Files.Exists(path) {
-			p.Report(Finding(nil, p.Root+"/index.md"))
+			p.Report(*Finding(nil, p.Root+"/index.md"))
 		}
 	}}
 }
