@@ -118,13 +118,22 @@ func (c *checkCommand) check(
 }
 
 func (c *checkCommand) fails(result *lint.Result) bool {
-	warnings := result.Count(lint.Warning)
+	threshold, hasThreshold := lint.ParseSeverity(c.failOn)
+	warnings, reachesThreshold := 0, false
+	for i := range result.Diagnostics {
+		d := &result.Diagnostics[i]
+		if d.IsApproved {
+			continue // or no approval could turn a strict check green
+		}
+		if d.Severity == lint.Warning {
+			warnings++
+		}
+		reachesThreshold = reachesThreshold || hasThreshold && d.Severity >= threshold
+	}
 	if c.maxWarnings >= 0 && warnings > c.maxWarnings {
 		notice := fmt.Sprintf("%s, and --max-warnings allows %d", lint.Count(warnings, "warning"), c.maxWarnings)
 		result.Notices = append(result.Notices, notice)
 		return true
 	}
-	threshold, hasThreshold := lint.ParseSeverity(c.failOn)
-	reaches := func(d lint.Diagnostic) bool { return d.Severity >= threshold }
-	return hasThreshold && slices.ContainsFunc(result.Diagnostics, reaches)
+	return reachesThreshold
 }

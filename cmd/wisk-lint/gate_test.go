@@ -230,6 +230,18 @@ func TestWhatIsMergedNeedsNoApproval(t *testing.T) {
 	newCIJob(d, head, "push", pushPayload("main", base, head, false)).Expect(0, "ci", "::warning", "gate-loosened")
 }
 
+func TestWhatIsApprovedPassesAStrictCheck(t *testing.T) {
+	t.Parallel()
+	d := newGateRepository(t, nil)
+	d.Write(configFile, "rules: {goal/*: off}").Commit()
+	for _, strictness := range []string{"--fail-on warning", "--max-warnings 0"} {
+		d.Expect(1, "--base origin/main "+strictness)
+		d.Expect(0, "--base origin/main --approved "+strictness, "warning[history/gate-loosened]")
+	}
+	d.Write("knowledge/wiki/loose.md", "---\ntype: Note\n---\n[a](#nowhere)\n").Commit()
+	d.Expect(1, "--base origin/main --approved --fail-on warning", "warning[link/anchor]")
+}
+
 func TestAPushToTheDefaultBranchNeedsApproval(t *testing.T) {
 	t.Parallel()
 	d := newGateRepository(t, nil)

@@ -35,7 +35,7 @@ var usersOfGit = []string{"lint/ci", "lint/session", "lint/setup"}
 
 // only narrows that for the packages whose whole point is to see little.
 var only = map[string][]string{
-	"gitx":        {"lint/source"},
+	"gitx":        {"lint/source", "lint/parallel"},
 	"lint/report": {"lint", "lint/source"},
 }
 

@@ -58,7 +58,7 @@ found something, and 2 if it could not check.`,
 		Example: `  wisk-lint ./knowledge          everything in a bundle
   wisk-lint --staged             what the next commit causes
   wisk-lint --base origin/main   what this branch causes
-  wisk-lint --fix                mend what is safe to mend
+  wisk-lint --fix                apply the fixes that are safe
   wisk-lint --format sarif=out.sarif --format github`,
 		Version:       version,
 		Args:          cobra.ArbitraryArgs,

@@ -17,6 +17,10 @@ func TestFindRoots(t *testing.T) {
 		"marked/part/index.md":       stagetest.Index,
 		"marked/part/a.md":           stagetest.Note(""),
 		"docs/guide.md":              "# Guide\n",
+		"project/README.md":          "# Project\n",
+		"project/knowledge/a.md":     stagetest.Note(""),
+		"loose/untyped.md":           "# Untyped\n",
+		"loose/knowledge/a.md":       stagetest.Note(""),
 		"testdata/broken/index.md":   stagetest.Index,
 		"node_modules/some/index.md": stagetest.Index,
 	})
@@ -24,11 +28,13 @@ func TestFindRoots(t *testing.T) {
 		request discover.Request
 		want    string
 	}{
-		"everything":         {discover.Request{}, ".wisk/knowledge knowledge marked"},
-		"configured":         {discover.Request{Roots: []string{"docs"}}, "docs"},
-		"a file of a bundle": {discover.Request{Paths: []string{"marked/part/a.md"}}, "marked"},
-		"named fixtures":     {discover.Request{Paths: []string{"testdata"}}, "testdata/broken"},
-		"named and unmarked": {discover.Request{Paths: []string{"docs"}}, "docs"},
+		"everything":          {discover.Request{}, ".wisk/knowledge knowledge marked"},
+		"configured":          {discover.Request{Roots: []string{"docs"}}, "docs"},
+		"a file of a bundle":  {discover.Request{Paths: []string{"marked/part/a.md"}}, "marked"},
+		"named fixtures":      {discover.Request{Paths: []string{"testdata"}}, "testdata/broken"},
+		"a project":           {discover.Request{Paths: []string{"project"}}, "project/knowledge"},
+		"more than a project": {discover.Request{Paths: []string{"loose"}}, "loose"},
+		"named and unmarked":  {discover.Request{Paths: []string{"docs"}}, "docs"},
 	} {
 		stagetest.Equal(t, name, strings.Join(discover.Find(files, c.request).Roots, " "), c.want)
 	}

@@ -101,6 +101,9 @@ func (f *finder) enclosingRoot(path string) (root string, strongest evidence) {
 // rootsOfNamed returns the bundles of a path that lies in none. What is named is checked, even if nothing marks it.
 func (f *finder) rootsOfNamed(path string, below Found) []string {
 	if len(below.Roots) == 0 {
+		if knowledge := source.Child(path, "knowledge"); f.isProjectAround(knowledge) {
+			return []string{knowledge}
+		}
 		if f.holdsDocuments(path, below.Others) {
 			return []string{f.guessRoot(path)}
 		}
@@ -116,6 +119,15 @@ func (f *finder) rootsOfNamed(path string, below Found) []string {
 		roots = nil
 	}
 	return append(roots, path)
+}
+
+// isProjectAround reports whether a folder has records, and its parent nothing else but a README or the like.
+func (f *finder) isProjectAround(dir string) bool {
+	if !f.files.Is(dir, source.Dir) || !f.holdsTyped(dir, nil) {
+		return false
+	}
+	project, leftOut := source.Parent(dir), source.NewFolders([]string{dir})
+	return !f.has(project, "index.md") && len(f.documents(project, leftOut)) == 0 && !f.holdsTyped(project, leftOut)
 }
 
 // isOneLooseBundle reports whether a folder has documents of its own, beside subfolders that only their indexes

@@ -41,7 +41,7 @@ type Problem struct {
 	Kind          ProblemKind
 	Span          source.Span
 	Message, Help string
-	// Fix, if set, mends the fault and changes no value.
+	// Fix, if set, corrects the fault and changes no value.
 	Fix []source.Edit
 	// Digest stands for the content of a file whose text a filter hides. An edit of that file is a new fault.
 	Digest string

@@ -22,9 +22,8 @@ type Entry struct {
 
 // parse reads settings, which may have comments. The spans are those of the text.
 func (h *Host) parse(text string) (*document.Value, error) {
-	const byteOrderMark = "\ufeff"
-	if rest, hasMark := strings.CutPrefix(text, byteOrderMark); hasMark {
-		text = strings.Repeat(" ", len(byteOrderMark)) + rest
+	if rest, hasMark := strings.CutPrefix(text, source.BOM); hasMark {
+		text = strings.Repeat(" ", len(source.BOM)) + rest
 	}
 	plain, err := hujson.Standardize([]byte(text))
 	if err != nil {
@@ -131,10 +130,6 @@ func appendTo(settings string, container *document.Value, depth int, member stri
 	if count := len(container.Items); count > 0 {
 		at, text = container.Items[count-1].Span.End, ","+indented(member)
 	}
-	lineEnd := "\n"
-	if strings.Contains(settings, "\r\n") {
-		lineEnd = "\r\n"
-	}
-	text = strings.ReplaceAll(text, "\n", lineEnd+strings.Repeat("  ", depth))
+	text = strings.ReplaceAll(text, "\n", source.LineEnd(settings)+strings.Repeat("  ", depth))
 	return source.Edit{Span: source.Span{Start: at, End: at}, Text: text}
 }

@@ -32,7 +32,7 @@ type Options struct {
 // Format is one way to write a result.
 type Format struct {
 	Name string
-	// Whole formats report old findings too, since their reader takes an absent finding for a mended one.
+	// Whole formats report old findings too, since their reader takes an absent finding for a fixed one.
 	Whole bool
 	// Review formats say what a change did.
 	Review bool

@@ -172,16 +172,16 @@ func nextStep(result *lint.Result, many bool) string {
 	}
 	switch {
 	case !many && fixable > 0:
-		return fmt.Sprintf(" --fix mends %d.", fixable)
+		return fmt.Sprintf(" --fix corrects %d.", fixable)
 	case !many:
 		return ""
 	case fixable > 0:
-		return fmt.Sprintf("\nNext: run again with --fix, which mends %d of them.", fixable)
+		return fmt.Sprintf("\nNext: run again with --fix, which corrects %d of them.", fixable)
 	case result.IsChange || slices.ContainsFunc(result.Bundles, func(b lint.CheckedBundle) bool { return b.IsWisk }):
 		// The reader may be an agent, which a baseline would only send to a maintainer.
-		return "\nNext: mend them; `wisk-lint explain RULE` shows how. --fix mends none of these."
+		return "\nNext: fix them; `wisk-lint explain RULE` shows how. --fix corrects none of these."
 	default:
-		return "\nNext: mend them (`wisk-lint explain RULE`), or accept them with `wisk-lint baseline` " +
-			"so that only new ones fail. --fix mends none of these."
+		return "\nNext: fix them (`wisk-lint explain RULE`), or accept them with `wisk-lint baseline` " +
+			"so that only new ones fail. --fix corrects none of these."
 	}
 }

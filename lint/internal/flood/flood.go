@@ -108,11 +108,11 @@ func cureOf(members []*lint.Diagnostic) string {
 	}
 	switch {
 	case fixable == len(members):
-		return "`wisk-lint --fix` mends them all"
+		return "`wisk-lint --fix` corrects them all"
 	case hasOneHelp:
 		return members[0].Help
 	case fixable > 0:
-		return fmt.Sprintf("`wisk-lint --fix` mends %d; each of the others has its own help", fixable)
+		return fmt.Sprintf("`wisk-lint --fix` corrects %d; each of the others has its own help", fixable)
 	default:
 		return "each has its own help, and `wisk-lint explain " + members[0].Rule.ID + "` has an example"
 	}
