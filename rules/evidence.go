@@ -13,8 +13,6 @@ import (
 
 const runReading = "RunReading"
 
-var fieldUsedVersion = bundle.NewField("skill_version", bundle.Experience, bundle.RunSkillUse)
-
 var _ = register(lint.Rule{
 	ID: "evidence/missing", Severity: lint.Error, Guarded: true,
 	Summary: "A new RunEvidence refers to a path, a line or a record that is not there before, during or after the " +
@@ -136,7 +134,7 @@ func changesKnowledge(pair bundle.Pair) bool {
 }
 
 func checkUsedVersion(p *lint.ChangePass, r *bundle.Record) {
-	used := r.Text(fieldUsedVersion)
+	used := r.Text(fieldSkillVersion)
 	if used == "" {
 		return
 	}
@@ -152,7 +150,7 @@ func checkUsedVersion(p *lint.ChangePass, r *bundle.Record) {
 		return
 	}
 	p.Report(lint.Finding{
-		Place: lint.At(r, fieldUsedVersion),
+		Place: lint.At(r, fieldSkillVersion),
 		Value: used,
 		Message: "the record used version " + quote(used) + " of " + quote(skill.ID) +
 			", which is only at " + quote(skill.Text(bundle.FieldVersion)),

@@ -139,7 +139,10 @@ var _ = register(lint.Rule{
 func compareResults(a, b *forgeRecord) int {
 	rank := func(r *forgeRecord) int {
 		const pastEveryNumber = 1000
-		return map[bool]int{false: r.name.Number, true: pastEveryNumber}[r.name.IsLatest]
+		if r.name.IsLatest {
+			return pastEveryNumber
+		}
+		return r.name.Number
 	}
 	return cmp.Or(strings.Compare(a.root.Get("timestamp").Text, b.root.Get("timestamp").Text), rank(a)-rank(b))
 }

@@ -44,18 +44,25 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 			return
 		}
 		defer lint.Blame(pair.New.Path)
-		r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
-		r.transition = sync.OnceValue(r.newTransition)
-		switch {
-		case r.before.Front == nil && r.after.Front == nil:
-			return
-		case r.before.Front == nil:
-			r.compareWithUnreadable(p)
-		case r.after.Front != nil:
-			r.keys = r.changedKeys(p)
+		if r := revisionOf(p, pair); r != nil {
+			check(p, r)
 		}
-		check(p, r)
 	})
+}
+
+// revisionOf compares the two sides of an edit. It returns nil if neither can be read.
+func revisionOf(p *lint.ChangePass, pair bundle.Pair) *revision {
+	r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
+	r.transition = sync.OnceValue(r.newTransition)
+	switch {
+	case r.before.Front == nil && r.after.Front == nil:
+		return nil
+	case r.before.Front == nil:
+		r.compareWithUnreadable(p)
+	case r.after.Front != nil:
+		r.keys = r.changedKeys(p)
+	}
+	return r
 }
 
 func (r *revision) newTransition() *lint.Transition {

@@ -17,9 +17,7 @@ func describeSealed(r *bundle.Record) string {
 	switch {
 	case r.IsComponent():
 		return "a closed run's " + r.Type
-	case r.Definition.Traits.Sealed:
-		return "a published " + r.Type
-	case r.Unreadable || r.Faulty(bundle.FieldStatus):
+	case r.Definition.Traits.Sealed || r.Unreadable || r.Faulty(bundle.FieldStatus):
 		return "a published " + r.Type
 	case r.StatusIn("active", "archived", "accepted"):
 		return "an " + r.Status() + " " + r.Type

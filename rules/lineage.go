@@ -15,7 +15,7 @@ import (
 
 var (
 	fieldSkillUsed        = bundle.NewField("skill_used", bundle.Experience)
-	fieldSkillVersion     = bundle.NewField("skill_version", bundle.Experience)
+	fieldSkillVersion     = bundle.NewField("skill_version", bundle.Experience, bundle.RunSkillUse)
 	fieldDecision         = bundle.NewField("decision", bundle.SkillEvaluation)
 	fieldCandidateVersion = bundle.NewField("candidate_version", bundle.SkillProposal)
 )
@@ -209,8 +209,7 @@ var _ = register(lint.Rule{
 			if !proposal.StatusIn("draft", "evaluating", "rejected") {
 				continue
 			}
-			// A proposal for a later version of a skill, or one that an accepted one has replaced, says nothing against
-			// it.
+			// A proposal says nothing against a skill if it is for a later version, or an accepted one replaced it.
 			version := proposal.Text(fieldCandidateVersion)
 			isOfThisVersion := version == skill.Text(bundle.FieldVersion)
 			isOfNewSkill := version == "" && skill != p.Follow(proposal, bundle.FieldTargetSkill)

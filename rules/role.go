@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -214,7 +213,7 @@ func overreachOf(p *lint.ChangePass, pair bundle.Pair, shared role) string {
 		return "rejects the proposal"
 	case r.Type == bundle.AgentSkill && becomes("active"):
 		return "promotes the skill"
-	case r.Type == bundle.AgentSkill && shared == workRole && (pair.Old == nil || isRevised(p, pair.Old)):
+	case r.Type == bundle.AgentSkill && shared == workRole && (pair.Old == nil || isRevised(p, pair)):
 		return "writes the skill"
 	default:
 		return ""
@@ -222,9 +221,10 @@ func overreachOf(p *lint.ChangePass, pair bundle.Pair, shared role) string {
 }
 
 // isRevised reports whether a change alters what a record says, beyond its form and the paths that follow a rename.
-func isRevised(p *lint.ChangePass, old *bundle.Record) bool {
-	var revised atomic.Bool
-	isIt := func(_ *lint.ChangePass, r *bundle.Record) bool { return r == old }
-	eachRevision(p, isIt, func(_ *lint.ChangePass, r *revision) { revised.Store(len(r.keys) > 0) })
-	return revised.Load()
+func isRevised(p *lint.ChangePass, pair bundle.Pair) bool {
+	if !pair.IsEdit() {
+		return false
+	}
+	r := revisionOf(p, pair)
+	return r != nil && len(r.keys) > 0
 }

@@ -97,7 +97,10 @@ func (ks EnvelopeKinds) Err() error {
 }
 
 func (ks EnvelopeKinds) first(matches func(*EnvelopeKind) bool) *EnvelopeKind {
-	return *cmp.Or(find(ks, matches), new(*EnvelopeKind))
+	if at := slices.IndexFunc(ks, matches); at >= 0 {
+		return ks[at]
+	}
+	return nil
 }
 
 // ByPrefix returns the kind of a printed envelope, or nil.

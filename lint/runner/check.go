@@ -82,7 +82,7 @@ func newCheck(place lint.Place, arguments []string) check {
 		case "--all":
 			c.reportsOld = value == "" || strings.EqualFold(value, "true")
 		case "--", "--format", "--show-suppressed":
-		// These change no verdict.
+			// These change no verdict.
 		case "--approved", "--fail-on", "--max-warnings", "--base", "--head", "--commit", "--pre-push":
 			// These are read elsewhere.
 		default:
