@@ -428,3 +428,19 @@ func TestMergeBaseOfRandomHistories(t *testing.T) {
 		}
 	}
 }
+
+func TestATagCannotPoseAsTheDefaultBranch(t *testing.T) {
+	d := linttest.NewRepository(t)
+	published := d.Write("a.md", "one").Commit()
+	d.Git("switch", "--quiet", "--create", "work")
+	later := d.Write("a.md", "two").Commit()
+	d.Git("remote", "add", "origin", d.Join("absent"))
+	for _, name := range []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main"} {
+		d.Git("update-ref", "refs/tags/"+name, later)
+	}
+	r, err := gitx.Open(d.Path, d.Path, os.Environ())
+	d.OK(err)
+	if tip, err := r.PublishedTip(); err != nil || tip.String() != published {
+		t.Errorf("the published tip is %s (%v), not %s", tip, err, published)
+	}
+}

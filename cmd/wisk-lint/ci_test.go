@@ -165,6 +165,23 @@ func TestCIFetchesOnlyWhatIsMissing(t *testing.T) {
 	j.Want("history/rewritten", "ci")
 }
 
+func TestCIDoesNotFetchTheFilesThatItHas(t *testing.T) {
+	t.Parallel()
+	origin := linttest.Example(t)
+	before := origin.Commit()
+	after := origin.Write("notes.txt", "new").Commit()
+	j := newCIJob(origin, after, "push", pushPayload("main", before, after, false))
+	j.Git("config", "fetch.unpackLimit", "1") // a pack keeps the objects that were there already
+	j.Expect(0, "ci")
+	var packed int
+	_, counts, _ := strings.Cut(j.Git("count-objects", "--verbose"), "in-pack:")
+	_, err := fmt.Sscan(counts, &packed)
+	j.OK(err)
+	if packed != 2 {
+		t.Errorf("fetched %d objects, and only a commit and its tree were missing", packed)
+	}
+}
+
 func TestCIThatCannotCheck(t *testing.T) {
 	t.Parallel()
 	h := newCIHistory(t)

@@ -49,6 +49,7 @@ func (f *File) Of(finding *lint.Finding) lint.Excerpt {
 
 // Attach gives a finding its Excerpt, and makes it outlast the document.
 func (f *File) Attach(finding *lint.Finding) {
+	f.keepPlace(&finding.Place)
 	shown := f.Of(finding)
 	finding.Excerpt = &shown
 	if finding.Fix != nil {
@@ -61,7 +62,6 @@ func (f *File) Attach(finding *lint.Finding) {
 	f.keep(&finding.Value, &finding.FormerValue, &finding.OldValue)
 	f.keep(&finding.Message, &finding.Help, &finding.Cause)
 	f.keep(&finding.Topic.Path, &finding.Topic.Name)
-	f.keepPlace(&finding.Place)
 	for i := range finding.Related {
 		f.keep(&finding.Related[i].Message)
 		f.keepPlace(&finding.Related[i].Place)
