@@ -188,7 +188,8 @@ var types = sync.OnceValue(func() map[string]func() *Schema {
 	loaders := map[string]func() *Schema{}
 	for _, entry := range entries {
 		if entry.Name() != commonFile {
-			loaders[strings.TrimSuffix(entry.Name(), ".json")] = sync.OnceValue(func() *Schema { return loadType(entry.Name()) })
+			name := strings.TrimSuffix(entry.Name(), ".json")
+			loaders[name] = sync.OnceValue(func() *Schema { return loadType(entry.Name()) })
 		}
 	}
 	return loaders

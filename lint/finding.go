@@ -16,7 +16,8 @@ type Place struct {
 	Path string
 	// Subject is the record's bundle.Record.Identity, if it has one.
 	Subject string
-	// Key is the frontmatter field and Item the index in its list, or bundle.Whole. An absent field is shown at the type line.
+	// Key is the frontmatter field and Item the index in its list, or bundle.Whole.
+	// An absent field is shown at the type line.
 	Key  string
 	Item int
 	// Span, if set, is the exact place, and Key only tells findings apart.

@@ -87,9 +87,9 @@ type ChangePass struct {
 	*bundle.Change
 	// OldFaults and NewFaults hold, for each edited record, the fields that a MarksField rule objects to on that side.
 	OldFaults, NewFaults map[*bundle.Record][]string
-	// Fixed holds the text that --fix would give the old side's files, by path. It covers the edited records with faults.
+	// Fixed holds, by path, the text that --fix would give the old side's files. It covers edited records with faults.
 	Fixed map[string]string
-	// IsBranch is true if the change is all of a branch so far, and false if it is one commit, after which more may come.
+	// IsBranch is true if the change is all of a branch so far. It is false for one commit, which more may follow.
 	IsBranch bool
 }
 
@@ -205,7 +205,7 @@ type Gate struct {
 // Loosening is one way in which a change weakens the check.
 type Loosening struct {
 	Place
-	// What follows "this change" in a message, and Effect follows that. Reason is the one that the change gives, if any.
+	// In a message, What follows "this change", and Effect follows What. Reason is the change's own, if it gives one.
 	What, Effect, Reason string
 	Approval             Approval
 	// Hides are some of the errors that it would hide.

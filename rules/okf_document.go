@@ -18,7 +18,8 @@ var _ = register(lint.Rule{
 	ID: "okf/frontmatter", Severity: lint.Error, Hides: followFromUnreadable,
 	Summary: "A document has no frontmatter, or frontmatter that cannot be read.",
 	Reason: "Nothing can use the record, and one such file makes Wisk refuse every write to the bundle. " +
-		"The causes: a missing fence, invalid YAML, a repeated key, TOML or JSON, bytes that are not UTF-8, merge conflict markers.",
+		"The causes: a missing fence, invalid YAML, a repeated key, TOML or JSON, " +
+		"bytes that are not UTF-8, merge conflict markers.",
 	Fix: "Converts TOML or JSON frontmatter, removes blank lines before the fence, " +
 		"quotes a value that holds `: ` or starts with a mark of YAML, " +
 		"and moves an unindented `[]` or the like up to its key.",
@@ -28,21 +29,26 @@ var _ = register(lint.Rule{
 		if problem == nil && p.Wisk {
 			problem = p.Unportable
 		}
-		if problem == nil || problem.Kind == document.OverLimit || problem.Kind == document.Absent && (bundle.IsReserved(p.Path) || !mustBeConcept(p)) {
+		if problem == nil || problem.Kind == document.OverLimit {
+			return
+		}
+		isAbsent := problem.Kind == document.Absent
+		if isAbsent && (bundle.IsReserved(p.Path) || !mustBeConcept(p)) {
 			return
 		}
 		finding := problemFinding(p.Path, problem)
-		if problem.Kind == document.Absent && bundle.IsGuide(p.Path) {
-			finding.Help = exclusionHelp(p)
-		}
-		if problem.Kind == document.Absent {
+		if isAbsent {
 			finding.Cause = lint.NoType
+			if bundle.IsGuide(p.Path) {
+				finding.Help = exclusionHelp(p)
+			}
 		}
 		if problem.Digest == "" {
 			finding.Value = faultyLine(p.Text, problem)
 		} else {
 			// Version 0.1 took what a filter had stored for the text.
-			finding.FormerValue = cmp.Or(faultyLine(problem.Stored, document.Parse(problem.Stored).Problem), lint.NoValue)
+			storedProblem := document.Parse(problem.Stored).Problem
+			finding.FormerValue = cmp.Or(faultyLine(problem.Stored, storedProblem), lint.NoValue)
 		}
 		p.Report(finding)
 	},
@@ -85,7 +91,11 @@ var followFromUnreadable = []string{"history/*", "schema/declared", "skill/front
 
 // mustBeConcept reports whether the bundle's OKF version demands a type of this file.
 func mustBeConcept(p *lint.FilePass) bool {
-	return p.Strict() || !p.Lenient() && !bundle.IsGuide(p.Path) && source.Base(p.Path) != "SKILL.md"
+	return p.Strict() || !p.Lenient() && !isGuideOrSkill(p.Path)
+}
+
+func isGuideOrSkill(path string) bool {
+	return bundle.IsGuide(path) || source.Base(path) == "SKILL.md"
 }
 
 func exclusionHelp(p *lint.FilePass) string {
@@ -93,7 +103,9 @@ func exclusionHelp(p *lint.FilePass) string {
 		// `wisk init` refuses a .okfignore, and Wisk reads what the config excludes.
 		return "if it is not meant as a record, move it out of " + source.Parent(p.Root)
 	}
-	return fmt.Sprintf("if it is not meant as a record, exclude it: add the line `/%s` to %s", source.Relative(p.Path, p.Root), source.Join(p.Root, ".okfignore"))
+	path := source.Relative(p.Path, p.Root)
+	ignoreFile := source.Join(p.Root, ".okfignore")
+	return fmt.Sprintf("if it is not meant as a record, exclude it: add the line `/%s` to %s", path, ignoreFile)
 }
 
 var _ = register(lint.Rule{
@@ -105,14 +117,22 @@ var _ = register(lint.Rule{
 		switch {
 		case p.Front == nil || p.Type != "" || bundle.IsReserved(p.Path):
 		case !value.Blank():
-			p.Report(lint.Finding{Place: p.At("type", value.Place()), Message: "type is " + value.Shape() + ", not text", Help: "give one name, as in `type: WikiEntry`"})
+			p.Report(lint.Finding{
+				Place:   p.At("type", value.Place()),
+				Message: "type is " + value.Shape() + ", not text",
+				Help:    "give one name, as in `type: WikiEntry`",
+			})
 		case mustBeConcept(p):
-			finding := lint.Finding{Place: p.At("type", p.TypeLine()), Message: "the frontmatter has no type", Help: "add one, as in `type: WikiEntry`"}
-			finding.Cause = lint.NoType
+			finding := lint.Finding{
+				Place:   p.At("type", p.TypeLine()),
+				Cause:   lint.NoType,
+				Message: "the frontmatter has no type",
+				Help:    "add one, as in `type: WikiEntry`",
+			}
 			if value != nil {
 				finding.Message = "type is blank"
 			}
-			if bundle.IsGuide(p.Path) || source.Base(p.Path) == "SKILL.md" {
+			if isGuideOrSkill(p.Path) {
 				finding.Help = exclusionHelp(p)
 			}
 			p.Report(finding)
@@ -125,8 +145,10 @@ var _ = register(lint.Rule{
 	Summary: "In an OKF 0.3 bundle, a Markdown file has no frontmatter or no `type`.",
 	Reason:  "OKF 0.3 allows the file, but tools pass over it. A README and the like are left alone.",
 	OnFile: func(p *lint.FilePass) {
-		untyped := p.Front != nil && p.Front.Get("type").Blank() || p.Problem != nil && p.Problem.Kind == document.Absent
-		if p.Lenient() && untyped && !bundle.IsGuide(p.Path) && !bundle.IsReserved(p.Path) && source.Base(p.Path) != "SKILL.md" {
+		lacksType := p.Front != nil && p.Front.Get("type").Blank()
+		lacksFrontmatter := p.Problem != nil && p.Problem.Kind == document.Absent
+		isUntyped := lacksType || lacksFrontmatter
+		if p.Lenient() && isUntyped && !isGuideOrSkill(p.Path) && !bundle.IsReserved(p.Path) {
 			p.Report(lint.Finding{
 				Place:   p.At("", p.TypeLine()),
 				Cause:   lint.NoType,
@@ -160,30 +182,49 @@ var _ = register(lint.Rule{
 		}
 		if p.Front != nil && source.Parent(p.Path) != p.Root {
 			p.Report(lint.Finding{
-				Place: p.At("frontmatter", source.LineAt(p.Text, 0)), Message: "only the index.md at the bundle's root may have frontmatter",
-				Help: "move what it says into the body, or rename the file if it is a concept",
-				Fix:  frontmatterIntoBody,
+				Place:   p.At("frontmatter", source.LineAt(p.Text, 0)),
+				Message: "only the index.md at the bundle's root may have frontmatter",
+				Help:    "move what it says into the body, or rename the file if it is a concept",
+				Fix:     frontmatterIntoBody,
 			})
 			return
 		}
-		for i := 0; p.Front != nil && p.Strict() && i < len(p.Front.Items); i++ {
-			if field := &p.Front.Items[i]; field.Key != "okf_version" {
-				p.Report(lint.Finding{Place: p.At(field.Key, field.KeySpan), Message: "in OKF 0.2 the root index may declare only okf_version, not " + quote(field.Key), Help: "delete the field"})
-			}
-		}
-		if version := p.Front.Get("okf_version"); version != nil && (version.Kind != document.Text || version.Blank()) {
-			p.Report(lint.Finding{Place: p.At("okf_version", version.Place()), Message: "okf_version is not a version", Help: "write it as in `okf_version: \"0.2\"`"})
+		if p.Front != nil {
+			checkRootIndexFields(p)
 		}
 		requireTitle(p)
 	},
 })
 
+func checkRootIndexFields(p *lint.FilePass) {
+	for i := range p.Front.Items {
+		field := &p.Front.Items[i]
+		if p.Strict() && field.Key != "okf_version" {
+			p.Report(lint.Finding{
+				Place:   p.At(field.Key, field.KeySpan),
+				Message: "in OKF 0.2 the root index may declare only okf_version, not " + quote(field.Key),
+				Help:    "delete the field",
+			})
+		}
+	}
+	version := p.Front.Get("okf_version")
+	if version != nil && (version.Kind != document.Text || version.Blank()) {
+		p.Report(lint.Finding{
+			Place:   p.At("okf_version", version.Place()),
+			Message: "okf_version is not a version",
+			Help:    "write it as in `okf_version: \"0.2\"`",
+		})
+	}
+}
+
 func isReadable(p *lint.FilePass, name string) bool {
-	return source.Base(p.Path) == name && (p.Problem == nil || p.Problem.Kind == document.Absent) && p.BodyLimit() == nil
+	parses := p.Problem == nil || p.Problem.Kind == document.Absent
+	return source.Base(p.Path) == name && parses && p.BodyLimit() == nil
 }
 
 func requireTitle(p *lint.FilePass) {
-	if title, isFirst := strings.CutPrefix(strings.TrimLeft(p.Body(), "\r\n"), "# "); isFirst && title != "" && title[0] > '#' {
+	title, isFirst := strings.CutPrefix(strings.TrimLeft(p.Body(), "\r\n"), "# ")
+	if isFirst && title != "" && title[0] > '#' {
 		return // which spares parsing
 	}
 	for _, heading := range p.Headings() {
@@ -197,7 +238,8 @@ func requireTitle(p *lint.FilePass) {
 		Message: source.Base(p.Path) + " has no level-1 heading",
 		Help:    "start its body with a `# Heading`",
 	}
-	// The specification only shows a heading, but Wisk's parser demands one. An emptied root index has lost its version.
+	// The specification only shows a heading, but Wisk's parser demands one.
+	// An emptied root index has lost its version.
 	isEmptiedRoot := p.Path == source.Join(p.Root, "index.md") && p.Front == nil && strings.TrimSpace(p.Body()) == ""
 	if !p.Wisk && !isEmptiedRoot {
 		finding.Default = lint.Warning
@@ -234,7 +276,8 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "okf/log", Severity: lint.Error,
-	Summary: "A `log.md` has no title, a level-2 heading that is not a date, dates out of order, or frontmatter where that is refused.",
+	Summary: "A `log.md` has no title, a level-2 heading that is not a date, dates out of order, " +
+		"or frontmatter where that is refused.",
 	Reason: "`log.md` is a list of entries under `## YYYY-MM-DD` headings, newest first. " +
 		"Wisk and OKF 0.3 refuse frontmatter in it. " +
 		"A missing title is a warning outside a Wisk bundle.",
@@ -243,31 +286,42 @@ var _ = register(lint.Rule{
 			return
 		}
 		if p.Front != nil && (p.Wisk || p.Lenient()) {
-			p.Report(lint.Finding{Place: p.At("frontmatter", source.LineAt(p.Text, 0)), Message: "log.md may not have frontmatter", Help: "delete the frontmatter, or rename the file if it is a concept"})
+			p.Report(lint.Finding{
+				Place:   p.At("frontmatter", source.LineAt(p.Text, 0)),
+				Message: "log.md may not have frontmatter",
+				Help:    "delete the frontmatter, or rename the file if it is a concept",
+			})
 			return
 		}
 		requireTitle(p)
-		previous := ""
-		for _, heading := range p.Headings() {
-			if heading.Level != 2 {
-				continue
-			}
-			finding := lint.Finding{Place: p.At("date", heading.Span), Value: heading.Text}
-			if _, err := time.Parse(time.DateOnly, heading.Text); err != nil || heading.Span.Of(p.Text) != heading.Text {
-				finding.Message = "the heading " + quote(heading.Span.Of(p.Text)) + " is not a real date"
-				finding.Help = "write it as `## YYYY-MM-DD`, or use a level-3 heading"
-				finding.Cause = "headings of logs that are not real dates"
-				p.Report(finding)
-				continue
-			}
-			if previous != "" && heading.Text > previous {
-				finding.Message, finding.Help = heading.Text+" stands below the earlier date "+previous, "put the newest entries first"
-				p.Report(finding)
-			}
-			previous = heading.Text
-		}
+		checkLogDates(p)
 	},
 })
+
+func checkLogDates(p *lint.FilePass) {
+	previous := ""
+	for _, heading := range p.Headings() {
+		if heading.Level != 2 {
+			continue
+		}
+		finding := lint.Finding{Place: p.At("date", heading.Span), Value: heading.Text}
+		written := heading.Span.Of(p.Text)
+		_, err := time.Parse(time.DateOnly, heading.Text)
+		if err != nil || written != heading.Text {
+			finding.Message = "the heading " + quote(written) + " is not a real date"
+			finding.Help = "write it as `## YYYY-MM-DD`, or use a level-3 heading"
+			finding.Cause = "headings of logs that are not real dates"
+			p.Report(finding)
+			continue
+		}
+		if previous != "" && heading.Text > previous {
+			finding.Message = heading.Text + " stands below the earlier date " + previous
+			finding.Help = "put the newest entries first"
+			p.Report(finding)
+		}
+		previous = heading.Text
+	}
+}
 
 var _ = register(lint.Rule{
 	ID: "okf/limit", Severity: lint.Error, Hides: followFromUnreadable,

@@ -19,8 +19,9 @@ func (c fieldChecker) timestamp(name string, value *document.Value) {
 		return
 	}
 	finding := lint.Finding{
-		Place:   c.At(name, value.Place()),
-		Value:   lint.QuoteCode(value.Text) + " is not a real date, or a time with an offset", // frozen, for every fault
+		Place: c.At(name, value.Place()),
+		// Baselines store this wording, so it stays the same for every fault.
+		Value:   lint.QuoteCode(value.Text) + " is not a real date, or a time with an offset",
 		Message: name + " " + quote(value.Text) + " " + fault,
 		Help:    "write a time with its offset, as in 2026-06-30T14:00:00Z",
 	}

@@ -37,7 +37,8 @@ func (c *checkCommand) addFlags(command *cobra.Command) {
 	flags.BoolVar(&c.diff, "diff", false, "print the safe fixes as a patch, and change nothing")
 	flags.BoolVar(&c.showSuppressed, "show-suppressed", false, "also list what comments and the baseline hide")
 	flags.BoolVar(&c.approved, "approved", false, "for a maintainer: the change has your approval")
-	flags.StringArrayVar(&c.formats, "format", nil, "write `NAME`[=FILE]: "+lint.Choices(formatNames())+"; may be repeated")
+	formatUsage := "write `NAME`[=FILE]: " + lint.Choices(formatNames()) + "; may be repeated"
+	flags.StringArrayVar(&c.formats, "format", nil, formatUsage)
 	flags.StringVar(&c.failOn, "fail-on", "error", "the lowest `SEVERITY` that fails: "+lint.Choices(failOnChoices))
 	flags.IntVar(&c.maxWarnings, "max-warnings", -1, "fail if there are more than `N` warnings")
 	flags.Lookup("max-warnings").DefValue = "0" // keeps "(default -1)" out of the help
@@ -98,8 +99,14 @@ func (c *checkCommand) check(
 	if !slices.Contains(failOnChoices, c.failOn) {
 		return nil, errors.New("--fail-on: " + lint.Unknown("severity", c.failOn, failOnChoices))
 	}
-	request := session.Request{Mode: mode, All: c.all, Approved: c.approved, MayBeEmpty: c.isHook, Hidden: c.showSuppressed}
-	request.Progress = &lint.Progress{}
+	request := session.Request{
+		Mode:       mode,
+		All:        c.all,
+		Approved:   c.approved,
+		MayBeEmpty: c.isHook,
+		Hidden:     c.showSuppressed,
+		Progress:   &lint.Progress{},
+	}
 	for _, o := range outputs {
 		request.Whole = request.Whole || o.Whole
 		request.Review = request.Review || o.Review

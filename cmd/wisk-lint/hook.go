@@ -40,9 +40,10 @@ is committing; else the whole working tree.`,
 			}
 		},
 	}
-	command.Flags().BoolVar(&staged, "staged", false, "check the index, whatever the environment says")
-	command.Flags().BoolVar(&allFiles, "all-files", false, "check the whole working tree, whatever the environment says")
-	command.Flags().StringVar(&remote, "pre-push", "", "check each ref that git lists on standard input for a push to `REMOTE`")
+	flags := command.Flags()
+	flags.BoolVar(&staged, "staged", false, "check the index, whatever the environment says")
+	flags.BoolVar(&allFiles, "all-files", false, "check the whole working tree, whatever the environment says")
+	flags.StringVar(&remote, "pre-push", "", "check each ref that git lists on standard input for a push to `REMOTE`")
 	check.addFlags(command)
 	return command
 })
@@ -50,7 +51,8 @@ is committing; else the whole working tree.`,
 // checkPushes is git's own pre-push hook. Unlike pre-commit, it sees every ref of the push.
 func checkPushes(ctx context.Context, check *checkCommand, paths []string, remote string) error {
 	if isTerminal(os.Stdin) {
-		return errors.New("--pre-push reads the lines that git gives its pre-push hook; by hand, use `wisk-lint --base REV`")
+		return errors.New("--pre-push reads the lines that git gives its pre-push hook; " +
+			"by hand, use `wisk-lint --base REV`")
 	}
 	pushes, err := session.ReadPushes(os.Stdin, remote)
 	if err != nil {

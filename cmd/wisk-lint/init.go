@@ -35,10 +35,12 @@ on a terminal.`,
 		Args: cobra.NoArgs,
 		RunE: inSession(c.Run),
 	}
-	command.Flags().StringVar(&c.Address, "repo", "", "the `ADDRESS` of wisk-lint's own repository: a git URL, a folder, or OWNER/NAME on GitHub")
-	command.Flags().StringVar(&c.Revision, "rev", "", "the `TAG` or commit to take from it (default v"+version+")")
-	command.Flags().BoolVar(&c.Baseline, "baseline", false, "accept today's findings without asking")
-	command.Flags().StringSliceVar(&c.Agents, "agent", nil, "set up only the hooks of `HOST`: "+lint.Choices(host.Names()))
+	flags := command.Flags()
+	const repoUsage = "the `ADDRESS` of wisk-lint's own repository: a git URL, a folder, or OWNER/NAME on GitHub"
+	flags.StringVar(&c.Address, "repo", "", repoUsage)
+	flags.StringVar(&c.Revision, "rev", "", "the `TAG` or commit to take from it (default v"+version+")")
+	flags.BoolVar(&c.Baseline, "baseline", false, "accept today's findings without asking")
+	flags.StringSliceVar(&c.Agents, "agent", nil, "set up only the hooks of `HOST`: "+lint.Choices(host.Names()))
 	return command
 })
 

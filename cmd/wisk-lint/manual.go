@@ -15,10 +15,11 @@ import (
 	"github.com/wisk-lint/wisk-lint/rules"
 )
 
-// addChoiceFlag adds --format with a few names, the first of them the default. The result returns the name that was given.
+// addChoiceFlag adds --format, whose default is the first of the names. The result returns the name that was given.
 func addChoiceFlag(command *cobra.Command, names ...string) func() (string, error) {
 	format := command.Flags().String("format", names[0], "write `NAME`: "+lint.Choices(names))
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // it is defined above
+	completions := cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("format", completions) // the flag is defined above
 	return func() (string, error) {
 		if !slices.Contains(names, *format) {
 			return "", errors.New("--format: " + lint.Unknown("format", *format, names))
@@ -42,34 +43,54 @@ func completeWith(names func() []string) cobra.CompletionFunc {
 }
 
 var _ = register(func() *cobra.Command {
-	command := &cobra.Command{Use: "rules", Short: "List the rules", Example: "  wisk-lint rules\n  wisk-lint rules --format json", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "rules",
+		Short:   "List the rules",
+		Example: "  wisk-lint rules\n  wisk-lint rules --format json",
+		Args:    cobra.NoArgs,
+	}
 	chosen := addChoiceFlag(command, "text", "json", "markdown")
 	command.RunE = func(*cobra.Command, []string) error {
-		type row struct {
-			ID       string `json:"id"`
-			Severity string `json:"severity"`
-			Fixable  bool   `json:"fixable"`
-			Summary  string `json:"summary"`
-		}
-		var rows []row
-		var table strings.Builder
-		for _, rule := range rules.All() {
-			rows = append(rows, row{rule.ID, rule.Severity.String(), rule.Fix != "", rule.Summary})
-			fmt.Fprintf(&table, "%-27s %-8s %-4s %s\n", rule.ID, rule.Severity, map[bool]string{true: "fix"}[rule.Fix != ""], rule.Summary)
-		}
 		format, err := chosen()
 		switch format {
 		case "json":
-			err = report.WriteJSON(os.Stdout, rows)
+			err = report.WriteJSON(os.Stdout, ruleRows())
 		case "markdown":
 			_, err = fmt.Print(rules.Manual())
 		case "text":
-			_, err = fmt.Print(table.String())
+			_, err = fmt.Print(ruleTable())
 		}
 		return err
 	}
 	return command
 })
+
+type ruleRow struct {
+	ID       string `json:"id"`
+	Severity string `json:"severity"`
+	Fixable  bool   `json:"fixable"`
+	Summary  string `json:"summary"`
+}
+
+func ruleRows() []ruleRow {
+	var rows []ruleRow
+	for _, rule := range rules.All() {
+		rows = append(rows, ruleRow{rule.ID, rule.Severity.String(), rule.Fix != "", rule.Summary})
+	}
+	return rows
+}
+
+func ruleTable() string {
+	var table strings.Builder
+	for _, row := range ruleRows() {
+		fix := ""
+		if row.Fixable {
+			fix = "fix"
+		}
+		fmt.Fprintf(&table, "%-27s %-8s %-4s %s\n", row.ID, row.Severity, fix, row.Summary)
+	}
+	return table.String()
+}
 
 func ruleIDs() []string { return rules.All().IDs() }
 

@@ -150,7 +150,8 @@ func showProgress(progress *lint.Progress) (stop func()) {
 				fmt.Fprint(os.Stderr, erase)
 				return
 			case <-time.After(wait):
-				fmt.Fprintf(os.Stderr, "%sChecking: %d of %d files", eraseLine, progress.Done.Load(), progress.Total.Load())
+				checked, total := progress.Done.Load(), progress.Total.Load()
+				fmt.Fprintf(os.Stderr, "%sChecking: %d of %d files", eraseLine, checked, total)
 			}
 		}
 	}()

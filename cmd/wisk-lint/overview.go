@@ -42,10 +42,11 @@ var _ = register(func() *cobra.Command {
 
 var _ = register(func() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "trace ID [PATH...]",
-		Short:   "Show what a record rests on, and what rests on it",
-		Long:    "Show what a record rests on, and what rests on it. ID may also be the record's file.",
-		Example: "  wisk-lint trace skills/parse-dates\n  wisk-lint trace runs/20260105T090000Z-import --format mermaid",
+		Use:   "trace ID [PATH...]",
+		Short: "Show what a record rests on, and what rests on it",
+		Long:  "Show what a record rests on, and what rests on it. ID may also be the record's file.",
+		Example: `  wisk-lint trace skills/parse-dates
+  wisk-lint trace runs/20260105T090000Z-import --format mermaid`,
 	}
 	chosen := addChoiceFlag(command, "text", "json", "mermaid")
 	command.RunE = reportingErrors(func(command *cobra.Command, arguments []string) error {

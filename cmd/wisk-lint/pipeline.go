@@ -24,18 +24,16 @@ var _ = register(func() *cobra.Command {
 		Long: `Check a Skill Forge pipeline expression, and show the workflows that it would run.
 Nothing is run, and no file is read. The exit code is 0 if the expression is
 runnable, with or without warnings, and 1 if it is not.`,
-		Example:           "  wisk-lint pipeline 'QS[hono] -> TS[min:80] -> EX'\n  wisk-lint pipeline 'forge-auto ./lib --pin 2.1.0' --format json",
+		Example: `  wisk-lint pipeline 'QS[hono] -> TS[min:80] -> EX'
+  wisk-lint pipeline 'forge-auto ./lib --pin 2.1.0' --format json`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		// An expression may start with a flag of its own.
 		DisableFlagParsing: true,
 	}
 	chosen := addChoiceFlag(command, "text", "json")
 	command.RunE = func(_ *cobra.Command, arguments []string) error {
-		if at := slices.IndexFunc(arguments, func(a string) bool { return strings.ContainsFunc(a, unicode.IsSpace) }); at >= 0 && !slices.Contains(arguments, "--") {
-			arguments = slices.Concat(arguments[:at], arguments[at+1:], []string{"--", arguments[at]})
-		}
 		flags := command.Flags()
-		if err := flags.Parse(arguments); err != nil {
+		if err := flags.Parse(withExpressionLast(arguments)); err != nil {
 			return fmt.Errorf("%w; put the whole expression in quotes", err)
 		}
 		if flags.Changed("help") {
@@ -49,6 +47,16 @@ runnable, with or without warnings, and 1 if it is not.`,
 	}
 	return command
 })
+
+// withExpressionLast moves the first argument that holds a space behind a "--", so that it is not read as a flag.
+func withExpressionLast(arguments []string) []string {
+	hasSpace := func(argument string) bool { return strings.ContainsFunc(argument, unicode.IsSpace) }
+	at := slices.IndexFunc(arguments, hasSpace)
+	if at < 0 || slices.Contains(arguments, "--") {
+		return arguments
+	}
+	return slices.Concat(arguments[:at], arguments[at+1:], []string{"--", arguments[at]})
+}
 
 func showPlan(expression, format string) (err error) {
 	plan := forge.Parse(expression)

@@ -16,7 +16,8 @@ func openSession(paths []string) (*session.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return session.Open(session.Options{Dir: current, Env: os.Environ(), Paths: paths, Rules: rules.All(), IsBrief: true})
+	options := session.Options{Dir: current, Env: os.Environ(), Paths: paths, Rules: rules.All(), IsBrief: true}
+	return session.Open(options)
 }
 
 // inSession adapts a command whose arguments are paths.

@@ -173,7 +173,8 @@ func (w factWriter) fields(f *File) factWriter {
 			}
 		}
 	}
-	if snapshot := f.Front.Get(FieldPinSnapshot.name); f.Type == LoopRun && snapshot.Is(document.Text) && !snapshot.Blank() {
+	snapshot := f.Front.Get(FieldPinSnapshot.name)
+	if f.Type == LoopRun && snapshot.Is(document.Text) && !snapshot.Blank() {
 		w = w.add(factSnapshotDigest, digestOfSnapshot(snapshot.Text))
 	}
 	for i := range f.Front.Items {

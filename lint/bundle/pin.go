@@ -32,7 +32,8 @@ type PinnedSpec struct {
 func (b *Bundle) readPin(run *Record) Pin {
 	pin := Pin{Version: run.Text(FieldPinVersion), Digest: run.Text(FieldPinDigest)}
 	if digest := run.Text(factSnapshotDigest); digest != "" {
-		pin.Spec = b.pinnedSpecs.Get(digest, func() *PinnedSpec { return parseSnapshot(run.Text(FieldPinSnapshot), digest) })
+		parse := func() *PinnedSpec { return parseSnapshot(run.Text(FieldPinSnapshot), digest) }
+		pin.Spec = b.pinnedSpecs.Get(digest, parse)
 		isIntact := pin.Spec.Digest == pin.Digest && pin.Spec.Fault == ""
 		pin.Sound = isIntact && pin.Spec.Version == pin.Version && pin.Spec.IsOf(run)
 	}

@@ -38,7 +38,10 @@ func (b *Bundle) FollowWikilink(from, name string) []string {
 	return nil
 }
 
-var attachmentExtensions = strings.Fields(".avif .base .bmp .canvas .gif .jpeg .jpg .mov .mp3 .mp4 .pdf .png .svg .wav .webm .webp")
+var attachmentExtensions = []string{
+	".avif", ".base", ".bmp", ".canvas", ".gif", ".jpeg", ".jpg", ".mov",
+	".mp3", ".mp4", ".pdf", ".png", ".svg", ".wav", ".webm", ".webp",
+}
 
 func wikiName(text string) string {
 	return strings.TrimSuffix(strings.ToLower(norm.NFC.String(text)), ".md")

@@ -73,5 +73,6 @@ func PackageOf(files *source.Snapshot, path string) (dir string, found bool) {
 
 // IsWorkflow reports whether GitHub would run a file as a workflow.
 func IsWorkflow(path string) bool {
-	return source.Parent(path) == ".github/workflows" && (strings.HasSuffix(path, ".yml") || strings.HasSuffix(path, ".yaml"))
+	isYAML := strings.HasSuffix(path, ".yml") || strings.HasSuffix(path, ".yaml")
+	return isYAML && source.Parent(path) == ".github/workflows"
 }

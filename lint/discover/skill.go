@@ -65,7 +65,8 @@ func endsLikeSkillFile(path string) bool {
 		return false
 	}
 	dir, name := source.Parent(path), source.Base(path)
-	return len(name) <= len("SKILLS.md") || IsSkillsFolder(source.Parent(dir)) || strings.HasPrefix(name, source.Base(dir))
+	hasNoPrefix := len(name) <= len("SKILLS.md")
+	return hasNoPrefix || IsSkillsFolder(source.Parent(dir)) || strings.HasPrefix(name, source.Base(dir))
 }
 
 // IsMisnamedSkill reports whether a file is meant as a SKILL.md, and has another name.

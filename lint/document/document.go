@@ -98,9 +98,10 @@ func readProblem(err error) *Problem {
 	if filtered, isFiltered := errors.AsType[*source.FilteredError](err); isFiltered {
 		return &Problem{
 			Message: "the file cannot be checked: " + err.Error(),
-			Help:    "run `wisk-lint` without --staged or --commit, in a working tree where git has applied that filter",
-			Digest:  filtered.Digest,
-			Stored:  filtered.Stored,
+			Help: "run `wisk-lint` without --staged or --commit, " +
+				"in a working tree where git has applied that filter",
+			Digest: filtered.Digest,
+			Stored: filtered.Stored,
 		}
 	}
 	if errors.Is(err, source.ErrTooLarge) {
@@ -194,13 +195,18 @@ func EncodingProblem(text string) *Problem {
 	if start == "\xff\xfe" || start == "\xfe\xff" || start == "-\x00" || start == "\x00-" {
 		return &Problem{Message: "the file is UTF-16, not UTF-8", Help: help}
 	}
-	if vector.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) { // ten times as fast, on scripts other than Latin
+	// This is ten times as fast as the standard library, on scripts other than Latin.
+	if vector.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) {
 		return nil
 	}
 	for at := 0; ; {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == utf8.RuneError && size == 1 {
-			return &Problem{Span: source.Span{Start: at, End: at + 1}, Message: fmt.Sprintf("the file is not UTF-8: byte 0x%02X is no character", text[at]), Help: help}
+			return &Problem{
+				Span:    source.Span{Start: at, End: at + 1},
+				Message: fmt.Sprintf("the file is not UTF-8: byte 0x%02X is no character", text[at]),
+				Help:    help,
+			}
 		}
 		at += size
 	}

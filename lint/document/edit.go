@@ -17,12 +17,16 @@ func Scalar(text string) string { return spell(text, Plain) }
 func spell(text string, style Style) string {
 	quoted := Quote(text)
 	switch {
-	case style == Plain && text != "" && !isNull(text) && isWordByte(text[0]) && strings.IndexFunc(text, needsQuotes) < 0:
+	case style == Plain && fitsUnquoted(text):
 		return text
 	case style == SingleQuoted && len(quoted) == len(text)+2:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	return quoted
+}
+
+func fitsUnquoted(text string) bool {
+	return text != "" && !isNull(text) && isWordByte(text[0]) && !strings.ContainsFunc(text, needsQuotes)
 }
 
 func needsQuotes(r rune) bool {
@@ -75,7 +79,8 @@ func (d *Document) Enlist(v *Value) []source.Edit {
 		return nil
 	}
 	written := v.Span.Of(d.Text)
-	if v.Style == Block || strings.Contains(written, "\n") || v.Style == Plain && strings.ContainsAny(written, ",[]{}:?") {
+	isMultiline := v.Style == Block || strings.Contains(written, "\n")
+	if isMultiline || v.Style == Plain && strings.ContainsAny(written, ",[]{}:?") {
 		written = Quote(v.Text)
 	}
 	return []source.Edit{{Span: v.Span, Text: "[" + written + "]"}}
@@ -125,7 +130,9 @@ func (d *Document) Set(key, value string) []source.Edit {
 	case field == nil && d.Front.Style == Plain && len(d.Front.Items) > 0:
 		first := d.Front.Items[0].KeySpan.Start
 		indent := d.Text[source.LineAt(d.Text, first).Start:first]
-		return []source.Edit{{Span: source.Span{Start: d.FrontSpan.End, End: d.FrontSpan.End}, Text: indent + key + ": " + value + source.LineEnd(d.Text)}}
+		line := indent + key + ": " + value + source.LineEnd(d.Text)
+		end := d.FrontSpan.End
+		return []source.Edit{{Span: source.Span{Start: end, End: end}, Text: line}}
 	case field.editable() && field.Blank():
 		return []source.Edit{{Span: field.Span, Text: value}}
 	}

@@ -44,44 +44,78 @@ func (d *Document) findFences() *Problem {
 		at = next
 	}
 	if dots >= 0 {
-		return &Problem{Span: source.LineAt(text, dots), Message: "the frontmatter is closed with `...`, which OKF does not accept", Help: "close it with `---`"}
+		return &Problem{
+			Span:    source.LineAt(text, dots),
+			Message: "the frontmatter is closed with `...`, which OKF does not accept",
+			Help:    "close it with `---`",
+		}
 	}
-	return &Problem{Span: source.LineAt(text, 0), Message: "the frontmatter has no closing `---`", Help: "add an unindented `---` line after the last field"}
+	return &Problem{
+		Span:    source.LineAt(text, 0),
+		Message: "the frontmatter has no closing `---`",
+		Help:    "add an unindented `---` line after the last field",
+	}
 }
 
-var fieldLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(#.*\n\s*)*["']?[\w-]+["']?:\s`) })
+var fieldLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(#.*\n\s*)*["']?[\w-]+["']?:\s`)
+})
 
 func missingFenceProblem(text string, start int) *Problem {
 	first := source.LineAt(text, 0)
 	rest := text[start:]
 	if isMarker(first.Of(text), fence) {
-		return &Problem{Span: first, Message: "the lines of this file end in CR alone", Help: "save it with LF or CRLF line ends"}
+		return &Problem{
+			Span:    first,
+			Message: "the lines of this file end in CR alone",
+			Help:    "save it with LF or CRLF line ends",
+		}
 	}
 	if strings.HasPrefix(rest, "```") && strings.HasPrefix(strings.TrimLeft(text[first.End:], "\r\n"), fence) {
-		return &Problem{Span: first, Message: "the document is wrapped in a code fence, so its frontmatter is not read", Help: "delete this line, and the one that closes it"}
+		return &Problem{
+			Span:    first,
+			Message: "the document is wrapped in a code fence, so its frontmatter is not read",
+			Help:    "delete this line, and the one that closes it",
+		}
 	}
 	if strings.HasPrefix(rest, "version https://git-lfs") {
-		return &Problem{Span: first, Message: "the file is a Git LFS pointer, not a document", Help: "keep Markdown out of Git LFS"}
+		return &Problem{
+			Span:    first,
+			Message: "the file is a Git LFS pointer, not a document",
+			Help:    "keep Markdown out of Git LFS",
+		}
 	}
 	content := len(text) - len(strings.TrimLeft(rest, " \t\r\n"))
 	if line, next := cutLine(text, content); isMarker(line, fence) && fieldLine().MatchString(text[next:]) {
-		cause := "the opening `---` is indented"
-		if strings.Contains(text[start:content], "\n") {
-			cause = "a blank line stands before the opening `---`"
-		}
-		return &Problem{
-			Span: source.Span{Start: content, End: content + len(fence)}, Message: cause + ", so the frontmatter is not read",
-			Help: "make `---` the very first thing in the file", Fix: []source.Edit{{Span: source.Span{Start: start, End: content}}},
-		}
+		return lateFenceProblem(text, source.Span{Start: start, End: content})
 	}
 	if problem := foreignFrontmatterProblem(text, start); problem != nil {
 		return problem
 	}
-	problem := &Problem{Kind: Absent, Span: first, Message: "the file has no frontmatter", Help: "start it with a `---` line, a `type: ...` line and another `---` line"}
+	problem := &Problem{
+		Kind:    Absent,
+		Span:    first,
+		Message: "the file has no frontmatter",
+		Help:    "start it with a `---` line, a `type: ...` line and another `---` line",
+	}
 	if content == len(text) {
 		problem.Message = "the file is empty"
 	}
 	return problem
+}
+
+// lateFenceProblem is that of an opening fence with white space before it.
+func lateFenceProblem(text string, space source.Span) *Problem {
+	cause := "the opening `---` is indented"
+	if strings.Contains(space.Of(text), "\n") {
+		cause = "a blank line stands before the opening `---`"
+	}
+	return &Problem{
+		Span:    source.Span{Start: space.End, End: space.End + len(fence)},
+		Message: cause + ", so the frontmatter is not read",
+		Help:    "make `---` the very first thing in the file",
+		Fix:     []source.Edit{{Span: space}},
+	}
 }
 
 // conflictProblem finds what an unfinished merge left. Markers in a code block are taken for an example.
@@ -100,7 +134,11 @@ func (d *Document) conflictProblem() *Problem {
 			divided = true
 		case divided && strings.HasPrefix(line, ">>>>>>> "):
 			if start < d.BodyStart || !d.Markdown().InCodeBlock(start) {
-				return &Problem{Span: source.LineAt(d.Text, start), Message: "the file holds merge conflict markers", Help: "keep one side, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines"}
+				return &Problem{
+					Span:    source.LineAt(d.Text, start),
+					Message: "the file holds merge conflict markers",
+					Help:    "keep one side, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+				}
 			}
 			start, divided = -1, false
 		}

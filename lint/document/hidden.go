@@ -67,7 +67,9 @@ func suspectLines(text string) []source.Span {
 func hasSuspect(text string) bool {
 	// These are the first bytes of U+2000 to U+2FFF, of U+F000 to U+FFFF, and of U+C0000 and above.
 	const punctuation, endOfFirstPlane, lastPlanes = 0xE2, 0xEF, 0xF3
-	return hasSuspectAfter(text, punctuation) || hasSuspectAfter(text, endOfFirstPlane) || hasSuspectAfter(text, lastPlanes)
+	return hasSuspectAfter(text, punctuation) ||
+		hasSuspectAfter(text, endOfFirstPlane) ||
+		hasSuspectAfter(text, lastPlanes)
 }
 
 func hasSuspectAfter(text string, firstByte byte) bool {

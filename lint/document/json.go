@@ -53,7 +53,8 @@ func jsonProblem(err error, text string, span source.Span) *Problem {
 		problem.Span = source.Span{Start: start, End: start + size}
 		// encoding/json shows the first byte as if it were the character.
 		if size > 1 {
-			problem.Message = strings.Replace(problem.Message, strconv.QuoteRune(rune(text[start])), strconv.QuoteRune(r), 1)
+			firstByte := strconv.QuoteRune(rune(text[start]))
+			problem.Message = strings.Replace(problem.Message, firstByte, strconv.QuoteRune(r), 1)
 		}
 	}
 	if strings.Contains(err.Error(), "exceeded max depth") {
@@ -87,7 +88,8 @@ func (r *jsonReader) value(depth int) (value Value) {
 	value.Span.Start = r.at
 	switch {
 	case depth > MaxDepth:
-		r.problem = &Problem{Kind: OverLimit, Span: source.Span{Start: r.at, End: r.at + 1}, Message: tooDeep, Help: "flatten the value"}
+		span := source.Span{Start: r.at, End: r.at + 1}
+		r.problem = &Problem{Kind: OverLimit, Span: span, Message: tooDeep, Help: "flatten the value"}
 	case first == '"':
 		value.Kind, value.Style, value.Text = Text, DoubleQuoted, r.quoted()
 	case first == '[':

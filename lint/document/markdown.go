@@ -26,7 +26,8 @@ type Heading struct {
 	Level int
 }
 
-// Markdown is what CommonMark, with GitHub's tables, footnotes and mathematics, finds in a body. Each list is in file order.
+// Markdown is what CommonMark, with GitHub's tables, footnotes and mathematics, finds in a body.
+// Each list is in file order.
 type Markdown struct {
 	// Links are the destinations of links and images, unescaped, in Markdown or in HTML.
 	// A reference link is placed at its definition.

@@ -167,7 +167,8 @@ func (w *bodyWalker) addresses(value Piece, isList bool) {
 		}
 		start := at + strings.Index(item, address)
 		if address != "" {
-			w.Links = append(w.Links, Piece{html.UnescapeString(address), source.Span{Start: start, End: start + len(address)}})
+			span := source.Span{Start: start, End: start + len(address)}
+			w.Links = append(w.Links, Piece{html.UnescapeString(address), span})
 		}
 		at += len(item)
 	}

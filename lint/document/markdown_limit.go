@@ -137,7 +137,7 @@ func mayNestDeeply(body string) bool {
 	return false
 }
 
-// mayHaveBusyBlock looks for lines, of one stretch with no blank one between them, that have the marks to pass maxInlineMarks.
+// mayHaveBusyBlock looks for a stretch without blank lines that has the marks to pass maxInlineMarks.
 func mayHaveBusyBlock(body string) bool {
 	if len(body) <= maxInlineMarks || countAny(body, "]*_") <= maxInlineMarks {
 		return false

@@ -46,7 +46,8 @@ func inlineMathLength(before rune, line []byte) int {
 	if end == 0 || unicode.IsLetter(before) || unicode.IsDigit(before) || util.IsSpace(line[1]) {
 		return 0
 	}
-	isClosed := !util.IsSpace(line[end-1]) && line[end-1] != '\\' && (end+1 == len(line) || !util.IsAlphaNumeric(line[end+1]))
+	touchesWord := end+1 < len(line) && util.IsAlphaNumeric(line[end+1])
+	isClosed := !util.IsSpace(line[end-1]) && line[end-1] != '\\' && !touchesWord
 	content := line[1:end]
 	// A formula neither starts code, nor ends the text of a link that it stands in.
 	firstCloser := bytes.IndexByte(content, ']')

@@ -129,7 +129,10 @@ func (d *Document) misspelledAt(closer int) MisspelledLink {
 // followsCode reports whether a "[" indexes what stands before it, as in a[i][j]. Scripts without spaces do not count.
 func followsCode(before string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
-	return last < utf8.RuneSelf && (unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(`_])"'[`, last))
+	if last >= utf8.RuneSelf {
+		return false
+	}
+	return unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(`_])"'[`, last)
 }
 
 // slipAfter judges what follows the text of a link, and says how much of that belongs to it.
@@ -188,20 +191,28 @@ func reversed(link MisspelledLink, before string) MisspelledLink {
 }
 
 var address = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(https?://\S+|\.{0,2}/\S+|#\S+|[^\s<>{}$]+\.(md|png|jpe?g|gif|svg|webp|pdf|html)(#\S*)?)$`)
+	const (
+		web      = `https?://\S+`
+		path     = `\.{0,2}/\S+`
+		fragment = `#\S+`
+		file     = `[^\s<>{}$]+\.(md|png|jpe?g|gif|svg|webp|pdf|html)(#\S*)?`
+	)
+	return regexp.MustCompile(`^(` + web + `|` + path + `|` + fragment + `|` + file + `)$`)
 })
 
 func isAddress(text string) bool { return address().MatchString(text) }
 
 func hasWords(text string) bool {
-	return utf8.RuneCountInString(text) > 1 && strings.ContainsFunc(text, unicode.IsLetter) && !strings.HasPrefix(text, "^")
+	isFootnote := strings.HasPrefix(text, "^")
+	return !isFootnote && utf8.RuneCountInString(text) > 1 && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 var characterRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`a-z|A-Z|0-9|a-f|A-F|\\`) })
 
 // isReference tells [the guide][soil] from indexes, citations, patterns, options, and tags such as [Bug][UI].
 func isReference(text, label string) bool {
-	if !hasWords(text) || strings.ContainsAny(label, "[^\n<|") || strings.HasPrefix(text, "-") || strings.HasPrefix(label, "-") {
+	isOption := strings.HasPrefix(text, "-") || strings.HasPrefix(label, "-")
+	if isOption || !hasWords(text) || strings.ContainsAny(label, "[^\n<|") {
 		return false
 	}
 	if characterRange().MatchString(text + " " + label) {
@@ -209,7 +220,8 @@ func isReference(text, label string) bool {
 	}
 	if strings.Contains(strings.TrimSpace(text), " ") {
 		// Two phrases side by side are placeholders or citations, as in [Smith 2019][Jones 2020].
-		return !strings.Contains(label, " ") || label == strings.ToLower(label) && !strings.ContainsAny(label, "0123456789")
+		isPhrase := strings.Contains(label, " ")
+		return !isPhrase || label == strings.ToLower(label) && !strings.ContainsAny(label, "0123456789")
 	}
 	// Chat programs write their emoji as [Rose][Rose] or [玫瑰][玫瑰].
 	isPlainLabel := !strings.ContainsFunc(label, func(r rune) bool { return r >= utf8.RuneSelf || unicode.IsUpper(r) })

@@ -131,7 +131,8 @@ func (d *Document) scanBrackets(opener, closer string) []Piece {
 			continue
 		}
 		if after, closed := strings.CutPrefix(rest[length:], closer); closed && !strings.HasPrefix(after, "(") {
-			found = append(found, Piece{rest[:length], source.Span{Start: d.BodyStart + start, End: d.BodyStart + at + length + len(closer)}})
+			span := source.Span{Start: d.BodyStart + start, End: d.BodyStart + at + length + len(closer)}
+			found = append(found, Piece{rest[:length], span})
 		}
 	}
 	return found

@@ -77,7 +77,8 @@ func (d *Document) contentLineFrom(lines *source.Lines, number int) int {
 func (d *Document) namesIn(list source.Span, commentStart int) []Piece {
 	var names []Piece
 	at := list.Start
-	for _, name := range strings.FieldsFunc(list.Of(d.Text), func(r rune) bool { return r == ',' || r == ' ' || r == '\t' }) {
+	isSeparator := func(r rune) bool { return r == ',' || r == ' ' || r == '\t' }
+	for _, name := range strings.FieldsFunc(list.Of(d.Text), isSeparator) {
 		at += strings.Index(d.Text[at:], name)
 		names = append(names, Piece{name, source.Span{Start: at, End: at + len(name)}})
 		at += len(name)
@@ -136,7 +137,8 @@ func (d *Document) withoutComments() string {
 }
 
 var directiveWithRules = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^<!--\s*` + directive + `[ \t]*ignore(-next-line)?([ \t,]+[a-z]+/(\*|[a-z]+(-[a-z]+){0,2}))*\s*(--)?`)
+	const rule = `[a-z]+/(\*|[a-z]+(-[a-z]+){0,2})`
+	return regexp.MustCompile(`^<!--\s*` + directive + `[ \t]*ignore(-next-line)?([ \t,]+` + rule + `)*\s*(--)?`)
 })
 
 // CommentProse returns what each suppression comment of the body says beside the names of rules, if anything.

@@ -20,7 +20,8 @@ func (d *Document) WikilinksWhere(isWanted func(target string) bool) []Piece {
 	}
 	slices.Sort(starts)
 	parsed := d.markdownAt(starts)
-	return slices.DeleteFunc(found, func(p Piece) bool { return p.Span.Start >= d.BodyStart && !parsed.InProse(p.Span.Start) })
+	isOutsideProse := func(p Piece) bool { return p.Span.Start >= d.BodyStart && !parsed.InProse(p.Span.Start) }
+	return slices.DeleteFunc(found, isOutsideProse)
 }
 
 func (d *Document) scanWikilinks() []Piece {
@@ -53,7 +54,8 @@ func (d *Document) frontWikilinks() []Piece {
 
 // wikilinkTarget is "" for what is plainly something else: a citation, a nested list, or a test of a shell.
 func wikilinkTarget(inner string) string {
-	if strings.Trim(inner, "0123456789,. ") == "" || strings.HasPrefix(inner, " ") && strings.ContainsAny(inner, `$"=`) {
+	isNumbers := strings.Trim(inner, "0123456789,. ") == ""
+	if isNumbers || strings.HasPrefix(inner, " ") && strings.ContainsAny(inner, `$"=`) {
 		return ""
 	}
 	target, _, _ := strings.Cut(inner, "|")

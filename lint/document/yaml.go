@@ -132,7 +132,7 @@ func (c *converter) convert(node *yaml.Node, depth int, shared bool) Value {
 	nodesBefore, deepestBefore := c.nodes, c.deepest
 	c.nodes, c.deepest = c.nodes+1, depth
 	content := start
-	if node.Anchor != "" || node.Style&yaml.TaggedStyle != 0 || strings.HasPrefix(c.text[start:], "!") && node.Kind == yaml.ScalarNode {
+	if c.hasProperties(node, start) {
 		shared, content = true, skipProperties(c.text, start)
 	}
 	var value Value
@@ -155,12 +155,22 @@ func (c *converter) convert(node *yaml.Node, depth int, shared bool) Value {
 	return value
 }
 
+// hasProperties reports whether an anchor or a tag stands before a node's content.
+func (c *converter) hasProperties(node *yaml.Node, start int) bool {
+	if node.Anchor != "" || node.Style&yaml.TaggedStyle != 0 {
+		return true
+	}
+	// yaml.v3 does not count a lone "!" as a tag.
+	return strings.HasPrefix(c.text[start:], "!") && node.Kind == yaml.ScalarNode
+}
+
 // alias shares the anchored value's items, so that nothing is expanded before the limits are known to hold.
 func (c *converter) alias(node *yaml.Node, start, depth int) Value {
 	span := source.Span{Start: start, End: min(start+1+len(node.Value), len(c.text))}
 	target, complete := c.anchored[node.Alias]
 	if !complete {
-		c.fail(Malformed, span, fmt.Sprintf("the alias *%s stands inside the value that it names", node.Value), "write the value out")
+		message := fmt.Sprintf("the alias *%s stands inside the value that it names", node.Value)
+		c.fail(Malformed, span, message, "write the value out")
 	}
 	size := target.nodes + len(target.value.Text)/64 // a long text costs as much as many nodes
 	c.nodes, c.aliasedNodes = c.nodes+size, c.aliasedNodes+size
@@ -208,10 +218,17 @@ func (c *converter) collection(node *yaml.Node, start, depth int, shared bool) V
 		}
 	}
 	// A lone "a: b" in a flow list is a flow mapping without braces.
-	if node.Style&yaml.FlowStyle != 0 && start < len(c.text) && c.text[start] == "  [{"[value.Kind] {
+	if node.Style&yaml.FlowStyle != 0 && start < len(c.text) && c.text[start] == openingBracket(value.Kind) {
 		value.Style, value.Span.End = Flow, flowEnd(c.text, max(value.Span.End, start+1))
 	}
 	return value
+}
+
+func openingBracket(kind Kind) byte {
+	if kind == Map {
+		return '{'
+	}
+	return '['
 }
 
 func (c *converter) fields(mapping *Value, nodes []*yaml.Node, depth int, shared bool) {
@@ -226,17 +243,20 @@ func (c *converter) fields(mapping *Value, nodes []*yaml.Node, depth int, shared
 		switch {
 		case c.problem != nil:
 		case key.Kind != Text:
-			c.fail(Malformed, key.Span, "a key is "+key.Shape()+", not text", "put the key in quotes; if this is a {{template}}, put the whole value in quotes")
+			const help = "put the key in quotes; if this is a {{template}}, put the whole value in quotes"
+			c.fail(Malformed, key.Span, "a key is "+key.Shape()+", not text", help)
 		case nodes[i].Tag == "!!merge":
 			for _, other := range field.Each() {
 				if other.Kind != Map {
-					c.fail(Malformed, field.Place(), "`<<` merges "+other.Shape()+", not a mapping", "give it an alias of a mapping")
+					message := "`<<` merges " + other.Shape() + ", not a mapping"
+					c.fail(Malformed, field.Place(), message, "give it an alias of a mapping")
 				}
 				merged = append(merged, other.Items...)
 			}
 		case repeated:
 			line := source.NewLines(c.text).Position(first.Start).Line
-			c.fail(Malformed, key.Span, fmt.Sprintf("the key %q is repeated; it is first set on line %d", key.Text, line), "keep one of the two")
+			message := fmt.Sprintf("the key %q is repeated; it is first set on line %d", key.Text, line)
+			c.fail(Malformed, key.Span, message, "keep one of the two")
 		default:
 			seen[key.Text] = key.Span
 			mapping.Items = append(mapping.Items, field)
@@ -252,9 +272,18 @@ func (c *converter) fields(mapping *Value, nodes []*yaml.Node, depth int, shared
 }
 
 func (c *converter) noteTab(field *Value) {
-	tab := source.Span{Start: field.KeySpan.End + 1, End: field.Span.Start}
-	if c.unportable != nil || field.Style != Plain || field.Kind != Text || tab.Start >= tab.End || strings.Trim(tab.Of(c.text), "\t") != "" {
+	if c.unportable != nil || field.Style != Plain || field.Kind != Text {
 		return
 	}
-	c.unportable = &Problem{Span: tab, Message: "Wisk's parser refuses a tab after the colon of a key", Help: "use a space", Fix: []source.Edit{{Span: tab, Text: " "}}}
+	gap := source.Span{Start: field.KeySpan.End + 1, End: field.Span.Start}
+	isTabs := gap.Start < gap.End && strings.Trim(gap.Of(c.text), "\t") == ""
+	if !isTabs {
+		return
+	}
+	c.unportable = &Problem{
+		Span:    gap,
+		Message: "Wisk's parser refuses a tab after the colon of a key",
+		Help:    "use a space",
+		Fix:     []source.Edit{{Span: gap, Text: " "}},
+	}
 }

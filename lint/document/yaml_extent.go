@@ -57,7 +57,8 @@ func scalarEnd(text string, start int, value *Value) int {
 		end = max(header.End, start)
 	}
 	// Without quotes there are no escapes: the words of the value stand in the text as they are.
-	for word := range strings.FieldsFuncSeq(value.Text, func(r rune) bool { return strings.ContainsRune(yamlSpace, r) }) {
+	isSpace := func(r rune) bool { return strings.ContainsRune(yamlSpace, r) }
+	for word := range strings.FieldsFuncSeq(value.Text, isSpace) {
 		if at := strings.Index(text[end:], word); at >= 0 {
 			end += at + len(word)
 		}

@@ -32,23 +32,45 @@ func layoutProblem(text string, block *Value) *Problem {
 // valueLayoutProblem checks a value whose key or dash stands at a column. If deeper is set, its lines have to start
 // past that column. Wisk's parser relaxes that after the first unquoted scalar, for all but another one.
 func valueLayoutProblem(text string, value *Value, column int, deeper bool) *Problem {
-	tooShallow := func(at int) *Problem {
-		return &Problem{Span: source.LineAt(text, at), Message: "Wisk's parser refuses this line, which goes on with a value and is not indented", Help: "indent it further than the value's key"}
-	}
 	end := value.Span.End
 	if value.Style == Block {
-		if before := strings.TrimRight(text[:value.Span.Start], " "); deeper && strings.HasSuffix(before, "\n") && value.Span.Start-len(before) <= column {
-			return tooShallow(value.Span.Start)
+		before := strings.TrimRight(text[:value.Span.Start], " ")
+		startsLine := strings.HasSuffix(before, "\n")
+		indent := value.Span.Start - len(before)
+		if deeper && startsLine && indent <= column {
+			return shallowLineProblem(text, value.Span.Start)
 		}
 		end = len(text) - len(strings.TrimLeft(text[value.Span.Start:], "|>+-123456789"))
 	}
 	if strings.HasPrefix(text[end:], "#") {
 		space := source.Edit{Span: source.Span{Start: end, End: end}, Text: " "}
-		return &Problem{Span: source.Span{Start: end, End: end + 1}, Message: "Wisk's parser refuses a comment with no space before it", Help: "add a space", Fix: []source.Edit{space}}
+		return &Problem{
+			Span:    source.Span{Start: end, End: end + 1},
+			Message: "Wisk's parser refuses a comment with no space before it",
+			Help:    "add a space",
+			Fix:     []source.Edit{space},
+		}
 	}
 	if item := markInFlow(text, value); item != nil {
-		return &Problem{Span: item.Span, Message: "Wisk's parser refuses this value between brackets, where it ends in a mark of YAML", Help: "put it in quotes"}
+		return &Problem{
+			Span:    item.Span,
+			Message: "Wisk's parser refuses this value between brackets, where it ends in a mark of YAML",
+			Help:    "put it in quotes",
+		}
 	}
+	return continuationProblem(text, value, column, deeper)
+}
+
+func shallowLineProblem(text string, at int) *Problem {
+	return &Problem{
+		Span:    source.LineAt(text, at),
+		Message: "Wisk's parser refuses this line, which goes on with a value and is not indented",
+		Help:    "indent it further than the value's key",
+	}
+}
+
+// continuationProblem checks the indentation of a value's lines after the first, for valueLayoutProblem.
+func continuationProblem(text string, value *Value, column int, deeper bool) *Problem {
 	first, _, multiline := strings.Cut(value.Span.Of(text), "\n")
 	if !multiline || value.Style == Block {
 		return nil
@@ -68,8 +90,9 @@ func valueLayoutProblem(text string, value *Value, column int, deeper bool) *Pro
 			unquoted, deeper = unquoted[1:], false
 		}
 		startsUnquoted := len(unquoted) > 0 && unquoted[0].Start == at+indent
-		if strings.TrimSpace(content) != "" && (indent < column || indent == column && (deeper || startsUnquoted)) {
-			return tooShallow(at)
+		isShallow := indent < column || indent == column && (deeper || startsUnquoted)
+		if isShallow && strings.TrimSpace(content) != "" {
+			return shallowLineProblem(text, at)
 		}
 		at = next
 	}
@@ -80,8 +103,12 @@ func valueLayoutProblem(text string, value *Value, column int, deeper bool) *Pro
 func markInFlow(text string, flow *Value) *Value {
 	for i := 0; flow.Style == Flow && i < len(flow.Items); i++ {
 		item := &flow.Items[i]
-		if item.Style == Plain && (flow.Kind == Map && strings.HasSuffix(item.Text, ":") || item.Text == "-" && strings.IndexAny(text[item.Span.End:], ",]}") == 0) {
-			return item
+		if item.Style == Plain {
+			endsInColon := flow.Kind == Map && strings.HasSuffix(item.Text, ":")
+			isLoneDash := item.Text == "-" && strings.IndexAny(text[item.Span.End:], ",]}") == 0
+			if endsInColon || isLoneDash {
+				return item
+			}
 		}
 		if found := markInFlow(text, item); found != nil {
 			return found

@@ -13,63 +13,97 @@ import (
 )
 
 func (c *converter) controlProblem() *Problem {
-	at := strings.IndexFunc(c.text[c.base:], func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' })
+	isControl := func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' }
+	at := strings.IndexFunc(c.text[c.base:], isControl)
 	if at < 0 {
 		return nil
 	}
 	at += c.base
 	return &Problem{
-		Span: source.Span{Start: at, End: at + 1}, Message: fmt.Sprintf("YAML does not allow the control character U+%04X", c.text[at]),
-		Help: fmt.Sprintf(`delete it, or write \u%04x between double quotes`, c.text[at]),
+		Span:    source.Span{Start: at, End: at + 1},
+		Message: fmt.Sprintf("YAML does not allow the control character U+%04X", c.text[at]),
+		Help:    fmt.Sprintf(`delete it, or write \u%04x between double quotes`, c.text[at]),
 	}
 }
 
 var errorPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^yaml: (line \d+: )?`) })
 
-// syntaxProblem names the line and the cause of an error. yaml.v3's own line is often one too low, or
-// that of the enclosing mapping, so the line is found by parsing shorter and shorter parts of the block.
+// syntaxProblem names the line and the cause of an error.
 func (c *converter) syntaxProblem(err error) *Problem {
 	reason := errorPrefix().ReplaceAllString(err.Error(), "")
 	if strings.Contains(reason, "exceeded max depth") {
-		return &Problem{Kind: OverLimit, Span: source.LineAt(c.text, c.base), Message: tooDeep, Help: "flatten the value"}
+		firstLine := source.LineAt(c.text, c.base)
+		return &Problem{Kind: OverLimit, Span: firstLine, Message: tooDeep, Help: "flatten the value"}
 	}
+	opening, failing := c.linesOfError(err)
+	// A first line that is not read as a key makes the next one look wrong.
+	if problem := spacingProblem(c.text, c.line(1)); problem != nil {
+		return problem
+	}
+	expectsCloser := strings.Contains(reason, "end of stream") || strings.Contains(reason, "expected ',' or")
+	leftOpen := opening < failing || expectsCloser
+	if problem := c.diagnose(c.line(opening), leftOpen); problem != nil {
+		return problem
+	}
+	if errors.Is(err, errSecondDocument) || strings.Contains(reason, "<document start>") {
+		if problem := c.documentEndProblem(failing); problem != nil {
+			return problem
+		}
+	}
+	return &Problem{
+		Span:    c.line(failing),
+		Message: "invalid YAML: " + c.shield.restore(reason, false),
+		Help:    c.syntaxHelp(reason, opening),
+	}
+}
+
+// linesOfError returns the line where an error starts, and the one where it is noticed. yaml.v3's own line is often
+// one too low, or that of the enclosing mapping, so they are found by parsing parts of the block.
+func (c *converter) linesOfError(err error) (opening, failing int) {
 	shielded := source.NewLines(c.shield.text)
 	errorUpTo := func(line int) error {
 		_, err := decodeYAML(c.shield.text[:shielded.Line(line).End] + "\n")
 		return err
 	}
-	failing := firstOf(shielded.Count(), func(line int) bool {
+	failing = firstOf(shielded.Count(), func(line int) bool {
 		partial := errorUpTo(line)
 		return partial != nil && partial.Error() == err.Error()
 	})
 	// An open quote or bracket is only noticed lines later. It starts where the block stops being sound.
 	const lookBack = 8
-	opening := failing
+	opening = failing
 	for opening > 1 && failing-opening < lookBack && errorUpTo(opening-1) != nil {
 		opening--
 	}
-	// A first line that is not read as a key makes the next one look wrong.
-	if problem := spacingProblem(c.text, c.line(1)); problem != nil {
-		return problem
-	}
-	if problem := c.diagnose(c.line(opening), opening < failing || strings.Contains(reason, "end of stream") || strings.Contains(reason, "expected ',' or")); problem != nil {
-		return problem
-	}
-	if errors.Is(err, errSecondDocument) || strings.Contains(reason, "<document start>") {
-		for number := failing; number > 0; number-- {
-			if line := c.line(number); strings.HasPrefix(line.Of(c.text), "...") || strings.HasPrefix(line.Of(c.text), fence) {
-				return &Problem{Span: line, Message: "`" + line.Of(c.text)[:3] + "` ends the YAML document, so the fields after it are lost", Help: "delete this line"}
+	return opening, failing
+}
+
+// documentEndProblem finds the nearest `...` or `---` on or above a line.
+func (c *converter) documentEndProblem(failing int) *Problem {
+	for number := failing; number > 0; number-- {
+		line := c.line(number)
+		written := line.Of(c.text)
+		if strings.HasPrefix(written, "...") || strings.HasPrefix(written, fence) {
+			return &Problem{
+				Span:    line,
+				Message: "`" + written[:3] + "` ends the YAML document, so the fields after it are lost",
+				Help:    "delete this line",
 			}
 		}
 	}
-	problem := &Problem{Span: c.line(failing), Message: "invalid YAML: " + c.shield.restore(reason, false), Help: "check the indentation and the quotes of this line"}
-	if opening > 1 && c.line(opening-1).Of(c.text) == "" && !strings.Contains(c.line(opening).Of(c.text), ":") {
-		problem.Help = "if the body starts before this line, the frontmatter's closing `---` is missing"
-	}
+	return nil
+}
+
+// syntaxHelp is for an error that is none of the common slips.
+func (c *converter) syntaxHelp(reason string, opening int) string {
 	if strings.Contains(reason, "escape") || strings.Contains(reason, "hexdecimal") {
-		problem.Help = `between double quotes, write a backslash as \\`
+		return `between double quotes, write a backslash as \\`
 	}
-	return problem
+	followsEmptyLine := opening > 1 && c.line(opening-1).Of(c.text) == ""
+	if followsEmptyLine && !strings.Contains(c.line(opening).Of(c.text), ":") {
+		return "if the body starts before this line, the frontmatter's closing `---` is missing"
+	}
+	return "check the indentation and the quotes of this line"
 }
 
 // firstOf returns the number from which on a test holds, or else last. It is quickest for a low one.
@@ -90,10 +124,19 @@ func (c *converter) line(number int) source.Span {
 func (c *converter) diagnose(line source.Span, leftOpen bool) *Problem {
 	written := line.Of(c.text)
 	if strings.HasPrefix(written, "```") {
-		return &Problem{Span: line, Message: "a Markdown code fence stands in the YAML", Help: "delete this line, and the one that closes it"}
+		return &Problem{
+			Span:    line,
+			Message: "a Markdown code fence stands in the YAML",
+			Help:    "delete this line, and the one that closes it",
+		}
 	}
-	if indent := len(written) - len(strings.TrimLeft(written, " \t")); strings.Contains(written[:indent], "\t") {
-		return &Problem{Span: source.Span{Start: line.Start, End: line.Start + indent}, Message: "the line is indented with a tab, which YAML does not allow", Help: "indent with spaces"}
+	indent := len(written) - len(strings.TrimLeft(written, " \t"))
+	if strings.Contains(written[:indent], "\t") {
+		return &Problem{
+			Span:    source.Span{Start: line.Start, End: line.Start + indent},
+			Message: "the line is indented with a tab, which YAML does not allow",
+			Help:    "indent with spaces",
+		}
 	}
 	if problem := spacingProblem(c.text, line); problem != nil {
 		return problem
@@ -167,7 +210,11 @@ func spacingProblem(text string, line source.Span) *Problem {
 	}
 	span := source.Span{Start: line.Start + max(match[2], match[4]), End: line.Start + match[1]}
 	if r := []rune(span.Of(text))[0]; unicode.IsSpace(r) {
-		return &Problem{Span: span, Message: fmt.Sprintf("U+%04X looks like a space, but YAML does not take it for one", r), Help: "type a plain space"}
+		return &Problem{
+			Span:    span,
+			Message: fmt.Sprintf("U+%04X looks like a space, but YAML does not take it for one", r),
+			Help:    "type a plain space",
+		}
 	}
 	return &Problem{Span: span, Message: "no space follows the colon of this key", Help: "write it as `key: value`"}
 }

@@ -41,8 +41,11 @@ func NewGenerator(d *Dir, seed uint64) *Generator {
 // Random returns a source of numbers that depend only on the seed.
 func Random(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-var vocabulary = strings.Fields(`the importer reads each order and checks its date against origin/main before a merge; tests pass after
-	one retry, so nothing else changed: verificação concluída não há regressão já está São → ✓ 日付 "quoted" C:\temp PR #1289 (green) 9/9 src/app.py`)
+var vocabulary = strings.Fields(`
+	the importer reads each order and checks its date against origin/main before a merge;
+	tests pass after one retry, so nothing else changed:
+	verificação concluída não há regressão já está São → ✓ 日付
+	"quoted" C:\temp PR #1289 (green) 9/9 src/app.py`)
 
 func (g *Generator) prose(least, most int) string {
 	var text strings.Builder
@@ -79,12 +82,21 @@ func (g *Generator) add(path, body string, fields ...any) {
 }
 
 var pinnedSpec = toJSON(map[string]any{
-	"type": "RunSpec", "id": "run-specs/experience", "title": "Experience run", "version": "1.0.0", "status": "experimental",
-	"required_reading_kinds": []string{"active-handoffs", "active-skills"}, "required_goal_kinds": []string{"task-advance"},
-	"required_evidence_kinds": []string{"execution"}, "required_check_kinds": []string{"verification"},
-	"allowed_result_states": []string{"success", "partial", "blocked", "no-useful-change"},
-	"completion_notes":      "Work on what is useful, check what came of it, and write down truthfully what happened and which version of which skill was followed.",
+	"type":                    "RunSpec",
+	"id":                      "run-specs/experience",
+	"title":                   "Experience run",
+	"version":                 "1.0.0",
+	"status":                  "experimental",
+	"required_reading_kinds":  []string{"active-handoffs", "active-skills"},
+	"required_goal_kinds":     []string{"task-advance"},
+	"required_evidence_kinds": []string{"execution"},
+	"required_check_kinds":    []string{"verification"},
+	"allowed_result_states":   []string{"success", "partial", "blocked", "no-useful-change"},
+	"completion_notes": "Work on what is useful, check what came of it, " +
+		"and write down truthfully what happened and which version of which skill was followed.",
 })
+
+func digestOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
 // Records adds runs until there are at least that many files.
 func (g *Generator) Records(count int) *Generator {
@@ -104,14 +116,17 @@ func (g *Generator) AddRun() string {
 	part := func(recordType, prefix, label, own string, fields ...any) string {
 		partID := prefix + "/" + slug + "/" + own
 		lists[label] = append(lists[label], partID)
-		g.add("experiences/runs/"+slug+"-"+label+"-"+own+".md", "# "+recordType, append([]any{"type", recordType, "id", partID, "run", id}, fields...)...)
+		path := "experiences/runs/" + slug + "-" + label + "-" + own + ".md"
+		header := []any{"type", recordType, "id", partID, "run", id}
+		g.add(path, "# "+recordType, append(header, fields...)...)
 		if g.Slugs {
 			return own
 		}
 		return partID
 	}
 	check := func(kind, result string, fields ...any) string {
-		own := []any{"kind", kind, "procedure", g.prose(60, 200), "result", result + g.prose(100, 750), "status", "pass"}
+		procedure := g.prose(60, 200)
+		own := []any{"kind", kind, "procedure", procedure, "result", result + g.prose(100, 750), "status", "pass"}
 		return part("RunCheck", "run-checks", "check", "check-"+kind, append(own, fields...)...)
 	}
 	var resumed []any
@@ -125,7 +140,8 @@ func (g *Generator) AddRun() string {
 		goalStatus, workStatus = "carried_forward", "partial"
 	}
 	for _, kind := range []string{"active-handoffs", "active-skills"} {
-		part("RunReading", "run-readings", "reading", "reading-"+kind, "kind", kind, "subject", g.prose(20, 60), "reference", g.prose(20, 60), "finding", g.prose(100, 600))
+		part("RunReading", "run-readings", "reading", "reading-"+kind,
+			"kind", kind, "subject", g.prose(20, 60), "reference", g.prose(20, 60), "finding", g.prose(100, 600))
 	}
 	goal := part("RunGoal", "run-goals", "goal", "goal-advance-the-task",
 		"kind", "task-advance", "goal", g.prose(80, 250), "rationale", g.prose(400, 1400),
@@ -137,53 +153,118 @@ func (g *Generator) AddRun() string {
 		"result_state", "success", "work_status", workStatus,
 		"summary", g.prose(800, 2000), "next_move", g.prose(200, 800),
 		"goals_advanced", []string{goal}, "evidence", []string{evidence}, "checks", []string{verification})
-	g.add("experiences/runs/"+name+".md", "# Live run", append([]any{
-		"checks", lists["check"], "decisions", []string{}, "evidence", lists["evidence"], "goals", lists["goal"], "id", id, "readings", lists["reading"],
-		"run_spec", "run-specs/experience", "run_spec_digest", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(pinnedSpec))), "run_spec_snapshot", pinnedSpec, "run_spec_version", "1.0.0",
-		"session_type", "session-types/standard-experience", "status", "closed", "task", g.prose(80, 280),
-		"timestamp", at.Format(time.RFC3339Nano), "title", g.prose(40, 60),
-		"type", "LoopRun", "outcome", lists["outcome"][0],
-	}, resumed...)...)
+	fields := []any{
+		"checks", lists["check"],
+		"decisions", []string{},
+		"evidence", lists["evidence"],
+		"goals", lists["goal"],
+		"id", id,
+		"readings", lists["reading"],
+		"run_spec", "run-specs/experience",
+		"run_spec_digest", digestOf(pinnedSpec),
+		"run_spec_snapshot", pinnedSpec,
+		"run_spec_version", "1.0.0",
+		"session_type", "session-types/standard-experience",
+		"status", "closed",
+		"task", g.prose(80, 280),
+		"timestamp", at.Format(time.RFC3339Nano),
+		"title", g.prose(40, 60),
+		"type", "LoopRun",
+		"outcome", lists["outcome"][0],
+	}
+	g.add("experiences/runs/"+name+".md", "# Live run", append(fields, resumed...)...)
 	if workStatus == "partial" {
 		g.addHandoff(id, at, lists["goal"])
 	}
 	const runsPerWikiEntry = 25
 	if g.runs%runsPerWikiEntry == 2 {
-		body := "# Lesson\n\n" + g.prose(2400, 3800) + "\n\n- `../experiences/runs/" + name + ".md`: " + g.prose(50, 200)
-		g.add(fmt.Sprintf("wiki/lesson-%d.md", g.runs), body, "type", "WikiEntry", "id", fmt.Sprint("wiki/lesson-", g.runs), "title", g.prose(20, 60), "status", "active", "tags", []string{"loop"})
+		g.addLesson(name)
 	}
 	return id
+}
+
+func (g *Generator) addLesson(runName string) {
+	id := fmt.Sprint("wiki/lesson-", g.runs)
+	lesson := g.prose(2400, 3800)
+	citation := "- `../experiences/runs/" + runName + ".md`: " + g.prose(50, 200)
+	g.add(id+".md", "# Lesson\n\n"+lesson+"\n\n"+citation,
+		"type", "WikiEntry", "id", id, "title", g.prose(20, 60), "status", "active", "tags", []string{"loop"})
 }
 
 func (g *Generator) addHandoff(run string, at time.Time, goals []string) {
 	name := fmt.Sprintf("handoff-pr-%d-awaiting-ci", g.runs)
 	path := "experiences/handoffs/" + name + ".md"
 	fields := []any{
-		"type", "Handoff", "id", "handoffs/" + name, "title", g.prose(30, 80), "created_at", at.Add(time.Minute).Format(time.RFC3339Nano), "created_by_run", run,
-		"state", g.prose(600, 1600), "next_action", g.prose(200, 700), "references", []string{"PR #1289"}, "goals", goals,
-		"repository_head", strings.Repeat("64ba", 10), "repository_branch", "main", "repository_dirty", "true", "repository_diff_digest", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(name))),
+		"type", "Handoff",
+		"id", "handoffs/" + name,
+		"title", g.prose(30, 80),
+		"created_at", at.Add(time.Minute).Format(time.RFC3339Nano),
+		"created_by_run", run,
+		"state", g.prose(600, 1600),
+		"next_action", g.prose(200, 700),
+		"references", []string{"PR #1289"},
+		"goals", goals,
+		"repository_head", strings.Repeat("64ba", 10),
+		"repository_branch", "main",
+		"repository_dirty", "true",
+		"repository_diff_digest", digestOf(name),
 	}
 	g.add(path, "# Handoff", append(fields, "status", "active")...)
 	g.pending = func(continuedBy string, at time.Time) string {
-		g.record(path, "# Handoff", append(fields, "status", "archived", "continued_by_run", continuedBy, "archived_at", at.Format(time.RFC3339Nano), "resolution", g.prose(80, 300))...)
+		archived := []any{
+			"status", "archived",
+			"continued_by_run", continuedBy,
+			"archived_at", at.Format(time.RFC3339Nano),
+			"resolution", g.prose(80, 300),
+		}
+		g.record(path, "# Handoff", append(fields, archived...)...)
 		return "handoffs/" + name
 	}
 }
+
+// These are the parts of a document that Prose writes.
+const (
+	pageStart = `---
+type: Reference
+title: Page %[1]d
+description: >-
+  %[2]s
+  %[3]s
+tags:
+  - orders
+  - dates
+generated:
+  by: agent/1.0
+  at: 2026-05-28T14:30:00Z
+sources:
+  - id: manual
+    resource: https://example.com/manual/%[1]d
+    title: 'The manual'
+status: stable
+---
+
+# Page %[1]d
+`
+	pageCode  = "\n```sql\n# a comment\nSELECT day, count(*) FROM orders GROUP BY day\n```\n"
+	pageTable = "\n| Column | Type |\n|---|---|\n| `day` | DATE |\n"
+)
 
 // Prose writes a plain OKF bundle of documents of about 6 KB, with block-style YAML, headings, code and links.
 func (g *Generator) Prose(root string, count int) {
 	const perFolder = 200
 	path := func(i int) string { return fmt.Sprintf("topic-%d/page-%d.md", i/perFolder, i) }
+	anyPath := func() string { return path(g.random.IntN(count)) }
 	g.Write(root+"/index.md", "---\nokf_version: \"0.2\"\n---\n# Topics\n")
 	for i := range count {
 		var text strings.Builder
-		fmt.Fprintf(&text, "---\ntype: Reference\ntitle: Page %d\ndescription: >-\n  %s\n  %s\ntags:\n  - orders\n  - dates\ngenerated:\n  by: agent/1.0\n  at: 2026-05-28T14:30:00Z\n", i, g.prose(40, 70), g.prose(20, 70))
-		fmt.Fprintf(&text, "sources:\n  - id: manual\n    resource: https://example.com/manual/%d\n    title: 'The manual'\nstatus: stable\n---\n\n# Page %d\n", i, i)
+		fmt.Fprintf(&text, pageStart, i, g.prose(40, 70), g.prose(20, 70))
 		for section := range 6 {
-			fmt.Fprintf(&text, "\n## Part %d\n\n%s See [a page](/%s) and **[its part](../%s#part-%d)**.[^manual]\n\n- %s\n- `code` %s\n",
-				section, g.prose(450, 750), path(g.random.IntN(count)), path(g.random.IntN(count)), section, g.prose(40, 120), g.prose(40, 120))
+			fmt.Fprintf(&text, "\n## Part %d\n\n%s ", section, g.prose(450, 750))
+			fmt.Fprintf(&text, "See [a page](/%s) and ", anyPath())
+			fmt.Fprintf(&text, "**[its part](../%s#part-%d)**.[^manual]\n", anyPath(), section)
+			fmt.Fprintf(&text, "\n- %s\n- `code` %s\n", g.prose(40, 120), g.prose(40, 120))
 			if section%3 == 1 {
-				text.WriteString("\n```sql\n# a comment\nSELECT day, count(*) FROM orders GROUP BY day\n```\n\n| Column | Type |\n|---|---|\n| `day` | DATE |\n")
+				text.WriteString(pageCode + pageTable)
 			}
 		}
 		g.Write(root+"/"+path(i), text.String()+"\n[^manual]: The manual\n")

@@ -31,7 +31,7 @@ func plain(text string) string {
 		switch {
 		case r == '<' || r == '>' || r == '&':
 			escaped.WriteString(html.EscapeString(string(r)))
-		case r == '@', r == '#' && unicode.IsDigit(next), r == ':' && (unicode.IsLetter(next) || next == '+' || next == '-'):
+		case r == '@', r == '#' && unicode.IsDigit(next), r == ':' && startsEmojiName(next):
 			escaped.WriteString(string(r) + wordJoiner)
 		case strings.ContainsRune("\\`*[]|~$", r), r == '_' && (!isWord(previous) || !isWord(next)),
 			r == ':' && next == '/', r == '.' && strings.EqualFold(text[max(at-3, 0):at], "www"):
@@ -214,3 +214,5 @@ func (o *Options) addressOf(p phrase) string {
 	}
 	return address
 }
+
+func startsEmojiName(r rune) bool { return unicode.IsLetter(r) || r == '+' || r == '-' }

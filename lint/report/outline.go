@@ -70,7 +70,11 @@ func placeOf(at *lint.Location, shown func(path string) string) phrase {
 // webAddress returns a text in the form that is safe as a link's target; "" unless it is one plain address on the web.
 func webAddress(text string) string {
 	address, err := url.Parse(text)
-	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.User != nil || address.Host == "" {
+	if err != nil {
+		return ""
+	}
+	isWeb := address.Scheme == "https" || address.Scheme == "http"
+	if !isWeb || address.User != nil || address.Host == "" {
 		return ""
 	}
 	isUnsafe := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"<>\\^`{|}()[]", r) }

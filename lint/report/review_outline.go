@@ -24,7 +24,8 @@ func approvalSections(result *lint.Result, shown func(path string) string) []sec
 	for _, d := range result.AwaitingApproval() {
 		entry := item{line: findingLine(&d, shown)}
 		for _, related := range d.Related[:min(len(d.Related), mostParts)] {
-			entry.details = append(entry.details, line{placeOf(&related.Location, shown), words(": " + related.Message)})
+			detail := line{placeOf(&related.Location, shown), words(": " + related.Message)}
+			entry.details = append(entry.details, detail)
 		}
 		items = append(items, entry)
 	}

@@ -65,7 +65,8 @@ func SARIFNotice(result *lint.Result) string {
 	}
 	notice := fmt.Sprintf("GitHub keeps only the 5,000 most severe of these %d SARIF results", count)
 	if count > sarifMaxResults {
-		notice = fmt.Sprintf("only the 25,000 most severe of %d findings are in the SARIF, and GitHub keeps 5,000", count)
+		const cutShort = "only the 25,000 most severe of %d findings are in the SARIF, and GitHub keeps 5,000"
+		notice = fmt.Sprintf(cutShort, count)
 	}
 	return notice + "; `wisk-lint baseline` accepts old findings"
 }

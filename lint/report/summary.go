@@ -42,7 +42,8 @@ func bundlesLine(bundles []lint.CheckedBundle, shown func(path string) string) s
 	}
 	var names []string
 	for _, b := range bundles {
-		names = append(names, fmt.Sprintf("%s (%s, %s)", cmp.Or(shown(b.Root), "."), b.Kind(), lint.Count(b.Files, "file")))
+		root := cmp.Or(shown(b.Root), ".")
+		names = append(names, fmt.Sprintf("%s (%s, %s)", root, b.Kind(), lint.Count(b.Files, "file")))
 	}
 	if len(names) == 1 {
 		return "Bundle: " + names[0] + "."

@@ -81,7 +81,8 @@ func (w textWriter) suppressed(result *lint.Result) {
 	hiders := map[string]string{"comment": "a comment", "baseline": "the baseline"}
 	for i := range result.Hidden {
 		d := &result.Hidden[i]
-		w.line(w.place(&d.Location), ": suppressed[", d.Rule.ID, "]: ", Printable(d.Message), " (by ", hiders[d.By], ")")
+		place := w.place(&d.Location)
+		w.line(place, ": suppressed[", d.Rule.ID, "]: ", Printable(d.Message), " (by ", hiders[d.By], ")")
 	}
 }
 

@@ -36,7 +36,8 @@ func (w textWriter) floods(result *lint.Result) {
 	}
 	w.line(w.paint(bold, "Many findings share a cause. `--format concise` lists every one."))
 	for _, flood := range result.Floods[:min(len(result.Floods), mostNamed)] {
-		w.line(w.paint(severityStyles[flood.Severity], fmt.Sprintf("%6d", len(flood.Members))), " ", Printable(flood.Cause))
+		count := fmt.Sprintf("%6d", len(flood.Members))
+		w.line(w.paint(severityStyles[flood.Severity], count), " ", Printable(flood.Cause))
 		w.line("       ", w.paint(bold, "help: "), Printable(flood.Cure))
 	}
 	if more := len(result.Floods) - mostNamed; more > 0 {

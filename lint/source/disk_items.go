@@ -91,7 +91,8 @@ func (s *items) entriesIn(dir string) []Entry {
 			paths.WriteByte('/')
 		}
 		paths.Write(s.nameOf(item))
-		entries[i] = Entry{Path: paths.String()[start:], Kind: kindOf(item.mode), IsSymlink: item.mode&fs.ModeSymlink != 0}
+		isSymlink := item.mode&fs.ModeSymlink != 0
+		entries[i] = Entry{Path: paths.String()[start:], Kind: kindOf(item.mode), IsSymlink: isSymlink}
 	}
 	return entries
 }

@@ -48,7 +48,8 @@ func (s *Snapshot) Keeps(path string) bool {
 	if entry.Kind != Dir || path == "" {
 		return true
 	}
-	return s.ListError(path) != nil || slices.ContainsFunc(s.List(path), func(child Entry) bool { return s.Keeps(child.Path) })
+	isKept := func(child Entry) bool { return s.Keeps(child.Path) }
+	return s.ListError(path) != nil || slices.ContainsFunc(s.List(path), isKept)
 }
 
 // EndingIn returns the files and folders whose paths end in some whole elements. The first call lists every folder.

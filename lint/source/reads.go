@@ -76,7 +76,9 @@ func (r *Reads) All() []Read {
 	for _, read := range r.answers.Range {
 		reads = append(reads, read.(Read))
 	}
-	slices.SortFunc(reads, func(a, b Read) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Ask, b.Ask)) })
+	slices.SortFunc(reads, func(a, b Read) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Ask, b.Ask))
+	})
 	return reads
 }
 

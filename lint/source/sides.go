@@ -8,7 +8,7 @@ import (
 // Sides are the snapshots that one check looks at.
 type Sides struct {
 	New *Snapshot
-	// Old holds what the change is measured against: one side, or several during a merge. It is empty for a whole check.
+	// Old holds what the change is measured against: one side, several during a merge, or none for a whole check.
 	Old []*Snapshot
 	// Published is the history that the change must leave alone. It is set whenever Old is.
 	Published *Snapshot

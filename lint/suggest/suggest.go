@@ -101,7 +101,8 @@ func (x *Index) Nearest(name string, limit int) (string, bool) {
 		at, _ := slices.BinarySearchFunc(names, name, compare)
 		return names[max(at-reach, 0):min(at+reach, len(names))]
 	}
-	return Nearest(name, slices.Concat(around(x.forwards, strings.Compare), around(x.backwards, compareBackwards)), limit)
+	neighbours := slices.Concat(around(x.forwards, strings.Compare), around(x.backwards, compareBackwards))
+	return Nearest(name, neighbours, limit)
 }
 
 func compareBackwards(a, b string) int {

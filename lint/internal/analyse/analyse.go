@@ -69,7 +69,8 @@ func Bundle(rules lint.Rules, b *load.Bundle, changes []*bundle.Change, now time
 			pass.Rule.OnWisk(p)
 		}
 	})
-	analysis := Analysis{Bundle: b, across: findings, rules: rules, isTimeless: !clock.WasRead() && !anyDiffers(changes)}
+	isTimeless := !clock.WasRead() && !anyDiffers(changes)
+	analysis := Analysis{Bundle: b, across: findings, rules: rules, isTimeless: isTimeless}
 	return analysis.WithFilesOf(b), err
 }
 

@@ -17,7 +17,7 @@ import (
 type Claim struct {
 	// IsFlagged is true if --approved or its variable is set.
 	IsFlagged bool
-	// IsInWorkflow is true if the check runs in a workflow, whose flags and variables the change itself may have written.
+	// IsInWorkflow is true in a workflow, whose flags and variables the change itself may have written.
 	IsInWorkflow bool
 	// Label is set if the check was started by adding the label of approval.
 	Label *ci.Label

@@ -122,7 +122,8 @@ func Twins(findings, others []settle.Finding) []settle.Finding {
 	return twins
 }
 
-// Shared returns the findings about the gate that hold against another old side too. A merge is not blamed for the rest.
+// Shared returns the findings about the gate that hold against another old side too.
+// A merge is not blamed for the rest.
 func Shared(findings, others []*lint.Finding) []*lint.Finding {
 	// One with a key is the same whatever it counts.
 	name := func(f *lint.Finding) [2]string { return [2]string{f.Path, cmp.Or(f.Key, f.Value)} }

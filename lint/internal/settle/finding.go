@@ -12,7 +12,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// Finding is what a rule reported, with what the settings make of it. The reported finding is shared, and never changed.
+// Finding is what a rule reported, with what the settings make of it. The reported one is shared, and never changed.
 type Finding struct {
 	*lint.Finding
 	Severity lint.Severity
@@ -103,8 +103,10 @@ func identify(findings []Finding) []Finding {
 		}
 	}
 	for _, equal := range withID {
-		// A copy of a record has its id and usually a longer name. Counting it last leaves the original's fingerprints alone.
-		slices.SortStableFunc(equal, func(a, b *Finding) int { return len(source.Base(a.Path)) - len(source.Base(b.Path)) })
+		// A copy of a record has its id and usually a longer name.
+		// Counting it last leaves the original's fingerprints alone.
+		byNameLength := func(a, b *Finding) int { return len(source.Base(a.Path)) - len(source.Base(b.Path)) }
+		slices.SortStableFunc(equal, byNameLength)
 		for occurrence, f := range equal {
 			f.occurrence = occurrence
 		}

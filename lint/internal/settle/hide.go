@@ -47,7 +47,8 @@ func hide(findings []Finding, mayBeHidden func(*Finding) bool) []Finding {
 		if !mayBeHidden(&f) {
 			return false
 		}
-		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[lint.Topic{Path: f.Path}], hides)
+		wholeFile := lint.Topic{Path: f.Path}
+		return slices.ContainsFunc(hiders[f.Topic], hides) || slices.ContainsFunc(hiders[wholeFile], hides)
 	})
 }
 
