@@ -59,7 +59,11 @@ func (r *Repository) filterError(file source.Entry, content, checkedOut string) 
 	if isEncoded(checkedOut) {
 		checkedOut = ""
 	}
-	cause := &source.FilteredError{Filter: filter, Stored: strings.Clone(content), CheckedOut: strings.Clone(checkedOut)}
+	cause := &source.FilteredError{
+		Filter:     filter,
+		Stored:     strings.Clone(content),
+		CheckedOut: strings.Clone(checkedOut),
+	}
 	cause.Digest = ID(r.Hash(content)).Short()
 	return &source.UnreadableError{Cause: cause}
 }

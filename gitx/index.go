@@ -38,7 +38,8 @@ func (r *Repository) readIndex() (*index, error) {
 		err = errIndexDamaged
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read git's index: %w; `git status` says more, and `git read-tree HEAD` makes a new one", err)
+		const help = "`git status` says more, and `git read-tree HEAD` makes a new one"
+		return nil, fmt.Errorf("cannot read git's index: %w; %s", err, help)
 	}
 	x := &index{treeStore: treeStore{r}, indexFile: file}
 	for i := range file.entries {
@@ -75,7 +76,8 @@ func (r *Repository) readIndexFile(path string) (*indexFile, error) {
 		hasher.Write(data[:end])
 		intact <- string(hasher.Sum(nil)) == stated
 	}()
-	file, err := parseIndex(unsafe.String(unsafe.SliceData(data), len(data)), len(data)-end) // data is never written again
+	text := unsafe.String(unsafe.SliceData(data), len(data)) // data is never written again
+	file, err := parseIndex(text, len(data)-end)
 	if !<-intact {
 		return nil, errIndexDamaged
 	}

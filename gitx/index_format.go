@@ -237,8 +237,9 @@ func (f *indexFile) join(shared *indexFile) error {
 	for _, at := range deleted {
 		entries[at].Path = ""
 	}
+	kept := slices.DeleteFunc(entries, func(e indexEntry) bool { return e.Path == "" })
 	// An added entry overrides a shared one with its path and stage, so it has to sort first.
-	entries = slices.Concat(f.entries[len(replaced):], slices.DeleteFunc(entries, func(e indexEntry) bool { return e.Path == "" }))
+	entries = slices.Concat(f.entries[len(replaced):], kept)
 	order := func(a, b indexEntry) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.stage, b.stage))
 	}

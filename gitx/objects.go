@@ -44,10 +44,12 @@ func (r *Repository) read(id ID, limit int64) (kind, content string, err error) 
 	kind, content, err = r.objects.object(id, limit)
 	if err != nil && !errors.Is(err, source.ErrTooLarge) && r.objects != objectReader(r.program) {
 		// git can fetch what a partial clone lacks, and reads stores that go-git does not know of.
-		if gitKind, gitContent, gitErr := r.program.object(id, limit); gitErr == nil || errors.Is(gitErr, source.ErrTooLarge) {
+		gitKind, gitContent, gitErr := r.program.object(id, limit)
+		if gitErr == nil || errors.Is(gitErr, source.ErrTooLarge) {
 			kind, content, err = gitKind, gitContent, gitErr
 		} else if r.isPartialClone() && errors.Is(gitErr, errNoGit) {
-			return "", "", fmt.Errorf("this partial clone lacks the object %s, and fetching it %w", id.Short(), errNoGit)
+			const lacking = "this partial clone lacks the object %s, and fetching it %w"
+			return "", "", fmt.Errorf(lacking, id.Short(), errNoGit)
 		}
 	}
 	if err == nil && ID(r.hashObject(kind, content)) != id {
@@ -59,9 +61,11 @@ func (r *Repository) read(id ID, limit int64) (kind, content string, err error) 
 	case errors.Is(err, ErrMissingObject) && len(r.shallow()) > 0:
 		return "", "", fmt.Errorf("the object %s is %w from this shallow clone; %s", id.Short(), err, deepen)
 	case errors.Is(err, ErrMissingObject):
-		return "", "", fmt.Errorf("the object %s is %w; run `git fetch`, then `git fsck` if that does not bring it", id.Short(), err)
+		const help = "run `git fetch`, then `git fsck` if that does not bring it"
+		return "", "", fmt.Errorf("the object %s is %w; %s", id.Short(), err, help)
 	default:
-		return "", "", fmt.Errorf("the object %s is damaged (%w); run `git fsck`, and restore it from another clone", id.Short(), err)
+		const help = "run `git fsck`, and restore it from another clone"
+		return "", "", fmt.Errorf("the object %s is damaged (%w); %s", id.Short(), err, help)
 	}
 }
 

@@ -40,12 +40,14 @@ func (p *program) command(arguments ...string) (*exec.Cmd, error) {
 	}
 	// No hook, monitor or maintenance task of the checked repository may run.
 	safe := []string{
-		"--git-dir=" + p.repository.GitDir, "--no-replace-objects", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
+		"--git-dir=" + p.repository.GitDir, "--no-replace-objects",
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 		"-c", "maintenance.auto=false", "-c", "gc.auto=0",
 		"-c", "protocol.version=2", // before git 2.26, the default cannot ask for a commit by its id
 	}
 	command := exec.Command(path, append(safe, arguments...)...)
-	command.Dir, command.Env = p.repository.Root, append(slices.Clip(p.repository.env), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	command.Dir = p.repository.Root
+	command.Env = append(slices.Clip(p.repository.env), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	return command, nil
 }
 

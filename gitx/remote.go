@@ -108,7 +108,9 @@ type Push struct {
 
 // OfPush returns the sides for a push that has not been made yet.
 func (r *Repository) OfPush(push Push) (*source.Sides, error) {
-	if remote, _ := r.mainRemote(); push.Before != "" && push.Remote == remote && push.RemoteRef == "refs/heads/"+r.DefaultBranchName() {
+	remote, _ := r.mainRemote()
+	updatesMainRemote := push.Before != "" && push.Remote == remote
+	if updatesMainRemote && push.RemoteRef == "refs/heads/"+r.DefaultBranchName() {
 		return r.Between(push.Before, push.Head) // so that what a forced push drops counts as deleted
 	}
 	published, doubt, err := r.defaultBranch()

@@ -85,7 +85,8 @@ func Open(dir, current string, env source.Env) (*Repository, error) {
 		return nil, ErrNotRepository
 	}
 	if !isGitDir(gitDir) {
-		return nil, fmt.Errorf("%s is not a git directory; if this working tree was moved, run `git worktree repair`", gitDir)
+		const help = "if this working tree was moved, run `git worktree repair`"
+		return nil, fmt.Errorf("%s is not a git directory; %s", gitDir, help)
 	}
 	r := &Repository{Root: root, GitDir: gitDir, commonDir: gitDir, indexFile: filepath.Join(gitDir, "index"), env: env}
 	if common := readLine(filepath.Join(gitDir, "commondir")); common != "" {
@@ -216,7 +217,8 @@ func (r *Repository) hashObject(kind, content string) string {
 }
 
 func isGitDir(dir string) bool {
-	return exists(filepath.Join(dir, "HEAD")) && (exists(filepath.Join(dir, "refs")) || exists(filepath.Join(dir, "commondir")))
+	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
+	return has("HEAD") && (has("refs") || has("commondir"))
 }
 
 func exists(path string) bool {

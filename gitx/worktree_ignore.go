@@ -28,7 +28,8 @@ func (w *worktree) scopeOf(dir string) ignoreScope {
 			scope.isIgnored = w.ignores(source.Entry{Path: dir, Kind: source.Dir})
 		}
 		if file, found := w.ignoreFiles.Load(dir); found {
-			content, _ := w.Read(file.(source.Entry), source.MaxFileSize, nil) // git, too, passes over one that it cannot read
+			// git, too, passes over one that it cannot read.
+			content, _ := w.Read(file.(source.Entry), source.MaxFileSize, nil)
 			scope.patterns = slices.Concat(scope.patterns, w.parsePatterns(dir, content.Text))
 		}
 		return scope

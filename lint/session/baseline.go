@@ -61,7 +61,8 @@ type Allowance struct {
 
 // Allow records in the baseline what a change does to published history, with a reason. It returns those findings.
 func (s *Session) Allow(ctx context.Context, allowance Allowance) (allowed []*lint.Finding, err error) {
-	request := Request{Mode: allowance.Mode, All: true} // so that what an earlier commit of the branch did is covered too
+	// All covers what an earlier commit of the branch did, too.
+	request := Request{Mode: allowance.Mode, All: true}
 	err = s.updateBaseline(request, func(job *job, accepted *baseline.Baseline) (bool, error) {
 		outcome, err := s.run(ctx, job)
 		if err != nil {

@@ -46,8 +46,8 @@ type Session struct {
 	// unsaved holds the texts that stand in for files of the working tree, by path from the root.
 	unsaved map[string]string
 	memory  engine.Memory
-	// onDisk are the sides of the last check, if that was of the working tree. edited holds the paths that have been set
-	// or reset since.
+	// onDisk are the sides of the last check, if that was of the working tree.
+	// edited holds the paths that have been set or reset since.
 	onDisk *source.Sides
 	edited map[string]bool
 }
@@ -112,7 +112,7 @@ type Request struct {
 	Whole, Review, Hidden bool
 	// MayBeEmpty lets a repository without any knowledge pass, as a hook should.
 	MayBeEmpty bool
-	// Approved says that a maintainer has approved the change. WISK_LINT_APPROVED=1 says the same, except to GitHubEvent.
+	// Approved says that a maintainer has approved the change. So does WISK_LINT_APPROVED=1, except to GitHubEvent.
 	Approved bool
 	// Progress, if set, is kept up to date during the check.
 	Progress *lint.Progress

@@ -67,7 +67,10 @@ func (c Cache) SaveFacts(context *bundle.Context, entries iter.Seq[Entry]) {
 			hashEnd := pathEnd + int64(len(entry.Hash))
 			factsEnd := factsAt + int64(len(entry.Facts))
 			stamp := entry.Stamp
-			e.row(row{stamp.Size, stamp.Inode, stamp.Modified, stamp.Changed, nameAt, pathEnd, hashEnd, factsAt, factsEnd})
+			e.row(row{
+				stamp.Size, stamp.Inode, stamp.Modified, stamp.Changed,
+				nameAt, pathEnd, hashEnd, factsAt, factsEnd,
+			})
 			nameAt, factsAt = hashEnd, factsEnd
 		}
 		for entry := range entries {

@@ -95,7 +95,9 @@ func (c *check) analyseEach(
 }
 
 // analyseSettings judges a side's comments and config by its other findings.
-func (c *check) analyseSettings(s *sides, side *load.Side, findings []*lint.Finding, checked []string) ([]*lint.Finding, error) {
+func (c *check) analyseSettings(
+	s *sides, side *load.Side, findings []*lint.Finding, checked []string,
+) ([]*lint.Finding, error) {
 	var types load.Types
 	// A change that affects no bundle leaves their types as they were.
 	if len(side.Config.Schemas) > 0 && len(side.Bundles) > 0 {

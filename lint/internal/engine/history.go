@@ -97,7 +97,8 @@ func (c *check) changesBetween(s *sides, before, after *load.Side) ([]load.Chang
 	return c.loader.Changes(c.ctx, before, after)
 }
 
-// fixedTexts returns what --fix would make of one bundle of an old side, by path. What it writes is no change to history.
+// fixedTexts returns what --fix would make of one bundle of an old side, by path.
+// What it writes is no change to history.
 func (c *check) fixedTexts(side *load.Side, root string) (map[string]string, error) {
 	sides := &source.Sides{New: side.Files, Disk: c.Sides.Disk, IsStored: true, Git: c.Sides.Git}
 	fixes, err := Fix(c.ctx, Request{

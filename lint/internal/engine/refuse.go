@@ -91,7 +91,8 @@ func (c *check) emptyRepositoryError(s *sides, found *analysis) error {
 	hasBundles := len(s.now.Roots) > 0
 	if !hasBundles {
 		if dir, isTyped := discover.Unclaimed(s.now.Files, s.now.Config.Excludes); isTyped {
-			return fmt.Errorf("%w: found no bundle, though most of the Markdown has a type; add `bundles: [%q]` to %s, "+
+			return fmt.Errorf("%w: found no bundle, though most of the Markdown has a type; "+
+				"add `bundles: [%q]` to %s, "+
 				"or run `wisk-lint %[2]s`; if those files are not knowledge, list them under `exclude` there",
 				ErrNothingToCheck, cmp.Or(dir, "."), config.FileName)
 		}

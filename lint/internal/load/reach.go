@@ -139,12 +139,14 @@ func (l *Loader) SaveFootprints(reach *Reach, side *Side) {
 		if key == "" {
 			continue
 		}
-		reads := slices.DeleteFunc(b.Plan.Reads.All(), func(read source.Read) bool { return source.Within(read.Path, b.Root) })
+		isInside := func(read source.Read) bool { return source.Within(read.Path, b.Root) }
+		reads := slices.DeleteFunc(b.Plan.Reads.All(), isInside)
 		hasChanged = hasChanged || key != footprints[b.Root].Key || !slices.Equal(reads, footprints[b.Root].Reads)
 		footprints[b.Root] = cache.Footprint{Key: key, IsWisk: b.Wisk, Reads: reads}
 	}
 	if hasChanged {
-		maps.DeleteFunc(footprints, func(root string, _ cache.Footprint) bool { return !side.Files.Is(root, source.Dir) })
+		isGone := func(root string, _ cache.Footprint) bool { return !side.Files.Is(root, source.Dir) }
+		maps.DeleteFunc(footprints, isGone)
 		l.Cache.SaveFootprints(footprints)
 	}
 }
