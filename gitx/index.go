@@ -125,7 +125,7 @@ func (x *index) below(dir string) []indexEntry { return within(x.entries, dir) }
 
 // children lists a folder from the entries that pass a test.
 func (x *index) children(dir string, include func(*indexEntry) bool) []source.Entry {
-	nameStart := len(strings.TrimPrefix(dir+"/", "/"))
+	nameStart := len(source.Child(dir, ""))
 	var children []source.Entry
 	for rest := x.below(dir); len(rest) > 0; {
 		child, group := rest[0].Entry, rest[:1]

@@ -62,9 +62,20 @@ func (p *program) run(arguments ...string) (string, error) {
 func outputOf(command *exec.Cmd, name string) (string, error) {
 	output, err := command.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("git %s: %s", name, strings.Join(strings.Fields(string(exit.Stderr)), " "))
+		err = fmt.Errorf("git %s: %s", name, complaintIn(string(exit.Stderr)))
 	}
 	return strings.TrimSpace(string(output)), err
+}
+
+// complaintIn returns what git printed, on one line. Its warning that a clone has no refs is never the cause.
+func complaintIn(stderr string) string {
+	var words []string
+	for line := range strings.Lines(stderr) {
+		if !strings.Contains(line, "--negotiation-tip=refs/*") {
+			words = append(words, strings.Fields(line)...)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // fetch brings objects by their ids, and writes no ref.

@@ -20,13 +20,15 @@ var _ = register(lint.Rule{
 	OnBundle: func(p *lint.BundlePass) {
 		lacksWikilinks := func(r *bundle.Record) bool { return !r.Has(bundle.FactWikilink) }
 		lint.VisitAll(slices.DeleteFunc(slices.Clone(p.WithBodyFacts()), lacksWikilinks), func(r *bundle.Record) {
-			isFaulty := func(target string) bool { return wikilinkFault(p.Bundle, r, target).Message != "" }
+			// A target lies in memory that the next file overwrites.
+			faultOf := func(target string) lint.Finding { return wikilinkFault(p.Bundle, r, strings.Clone(target)) }
+			isFaulty := func(target string) bool { return faultOf(target).Message != "" }
 			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), isFaulty) {
 				return
 			}
 			p.Files.Inspect(r.Path, func(doc *document.Document) {
 				for _, wikilink := range doc.WikilinksWhere(isFaulty) {
-					finding := wikilinkFault(p.Bundle, r, strings.Clone(wikilink.Text))
+					finding := faultOf(wikilink.Text)
 					finding.Place = lint.AtKey(r, "link")
 					finding.Span = new(wikilink.Span)
 					p.Report(finding)

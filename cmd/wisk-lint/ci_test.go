@@ -196,7 +196,10 @@ func TestCIThatCannotCheck(t *testing.T) {
 	} {
 		j := newCIJob(h.Dir, h.main, "push", payload)
 		j.Write("old.sarif", "{}").Write("old.json", "[]")
-		spoil(j).Expect(2, "ci --format sarif=old.sarif --format gitlab=old.json", "::error title=wisk-lint could not check::", want)
+		output := spoil(j).Expect(2, "ci --format sarif=old.sarif --format gitlab=old.json", "::error title=wisk-lint could not check::", want)
+		if output.Has("warning") {
+			t.Errorf("a warning of git's hides the cause: %s", output)
+		}
 		if outputs := j.outputs(); len(outputs) != 1 || outputs["exit-code"] != "2" || j.Git("status", "--porcelain") != "" || !strings.Contains(j.temp.Read("summary"), "could not check") {
 			t.Errorf("%s: something looks like a result: %v", want, outputs)
 		}

@@ -124,7 +124,7 @@ func (b *Bundle) runsOf(records []*Record, x *runIndex) []*Run {
 		for i := start; i < end; i++ {
 			// The parts of a run are named after it, and so stand together.
 			r := records[i]
-			isNextPart := last != nil && r.IsComponent() && r.Text(FieldRun) == last.ID
+			isNextPart := last != nil && r.IsComponent() && !r.Unreadable && r.Text(FieldRun) == last.ID
 			if !isNextPart {
 				last = x.of[b.owner(r)]
 			}

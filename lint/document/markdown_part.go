@@ -245,12 +245,9 @@ var marksOfHeadings = newByteSet("#*_`[]<&\\$\t\v\f\r\n\x00")
 
 // plainHeading reads a stretch that is one heading without any markup, as most headings are.
 func plainHeading(text string, stretch source.Span) (heading Heading, isPlain bool) {
-	const deepest = 6
 	line := strings.TrimRight(stretch.Of(text), "\r\n")
-	rest := strings.TrimLeft(line, "#")
-	level := len(line) - len(rest)
-	title, hasSpace := strings.CutPrefix(rest, " ")
-	if level == 0 || level > deepest || !hasSpace || title == "" || strings.TrimSpace(title) != title {
+	title, level := cutHeading(line)
+	if level == 0 || title == "" || strings.TrimSpace(title) != title {
 		return Heading{}, false
 	}
 	if marksOfHeadings.index(title) >= 0 {

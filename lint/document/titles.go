@@ -11,18 +11,29 @@ import (
 type Titles string
 
 func scanTitles(body string) Titles {
-	const deepest = 6
 	titles := make([]byte, 0, 512)
 	for _, line := range topLines(body) {
 		if line[0] != '#' {
 			continue
 		}
-		rest := strings.TrimLeft(line, "#")
-		if len(line)-len(rest) <= deepest && strings.HasPrefix(rest, " ") {
-			titles = append(append(titles, strings.Trim(rest, " ")...), '\n')
+		if title, level := cutHeading(line); level > 0 {
+			titles = append(titles, strings.Trim(title, " ")...)
+			titles = append(titles, '\n')
 		}
 	}
 	return Titles(titles)
+}
+
+// cutHeading returns what follows the marks of a heading and a space. The level is 0 for any other line.
+func cutHeading(line string) (title string, level int) {
+	const deepest = 6
+	rest := strings.TrimLeft(line, "#")
+	level = len(line) - len(rest)
+	title, hasSpace := strings.CutPrefix(rest, " ")
+	if level > deepest || !hasSpace {
+		return "", 0
+	}
+	return title, level
 }
 
 func (t Titles) each() iter.Seq[string] {

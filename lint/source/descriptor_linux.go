@@ -14,7 +14,8 @@ import (
 )
 
 // A check makes four short system calls for each file. These go past Go's scheduler, which would otherwise wake up
-// every few microseconds to see whether one of them blocks. One that does, on a slow disk, only holds up its own core.
+// every few microseconds to see whether one of them blocks. On a slow disk, one that does holds up its core and the
+// garbage collector.
 
 // call repeats a system call that a signal has interrupted.
 func call(attempt func() (uintptr, uintptr, unix.Errno)) (int, error) {
