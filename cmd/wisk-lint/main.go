@@ -46,6 +46,7 @@ func register(command func() *cobra.Command) bool {
 func newRootCommand() *cobra.Command {
 	var check checkCommand
 	var m mode
+	var wantsVersion bool
 	root := &cobra.Command{
 		Use:   "wisk-lint [PATH...]",
 		Short: "Check the knowledge that Wisk agents keep in git",
@@ -60,11 +61,14 @@ found something, and 2 if it could not check.`,
   wisk-lint --base origin/main   what this branch causes
   wisk-lint --fix                apply the fixes that are safe
   wisk-lint --format sarif=out.sarif --format github`,
-		Version:       version,
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, paths []string) error {
+			if wantsVersion {
+				printVersion()
+				return nil
+			}
 			chosen, err := m.chosen()
 			if err != nil {
 				return usageError(command, err)
@@ -74,7 +78,8 @@ found something, and 2 if it could not check.`,
 	}
 	m.addFlags(root.Flags())
 	check.addFlags(root)
-	root.SetVersionTemplate("wisk-lint {{.Version}}\n")
+	// Cobra's own flag would need a template, for which the linker keeps every method of every type.
+	root.Flags().BoolVarP(&wantsVersion, "version", "v", false, "version for wisk-lint")
 	root.SetFlagErrorFunc(usageError)
 	for _, command := range subcommands {
 		root.AddCommand(command())
