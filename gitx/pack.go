@@ -2,7 +2,6 @@ package gitx
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -79,23 +78,16 @@ func (p *pack) objectAt(scanner *packfile.Scanner, offset, limit int64, depth in
 		return packed{header.Type, content.Bytes()}, nil
 	}
 
-	delta := content.Bytes()
-	if sizeAfter(delta) > uint64(limit) {
+	size, steps := splitDelta(content.Bytes())
+	if size > uint64(limit) {
 		return packed{}, source.ErrTooLarge
 	}
 	base, err := p.baseOf(scanner, header, depth)
 	if err != nil {
 		return packed{}, err
 	}
-	patched, err := packfile.PatchDelta(base.content, delta)
+	patched, err := applyDelta(base.content, steps, size)
 	return packed{base.kind, patched}, err
-}
-
-// sizeAfter returns the size of the object that a delta makes. A delta starts with that of its base, and then this one.
-func sizeAfter(delta []byte) uint64 {
-	_, length := binary.Uvarint(delta)
-	size, _ := binary.Uvarint(delta[max(length, 0):])
-	return size
 }
 
 // baseOf returns the object that a delta applies to. The versions of a file or folder share their bases, so it is kept.

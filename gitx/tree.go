@@ -49,7 +49,7 @@ func (s treeStore) readTree(dir source.Entry) ([]source.Entry, error) {
 
 // decodeTree takes a tree object apart without go-git, whose copies of each entry are a tenth of a hook's time.
 func decodeTree(dir source.Entry, content string) ([]source.Entry, error) {
-	prefix, idSize := strings.TrimPrefix(dir.Path+"/", "/"), len(dir.Hash)
+	prefix, idSize := source.Child(dir.Path, ""), len(dir.Hash)
 	count, nameBytes := 0, 0
 	for rest := content; rest != ""; count++ {
 		end := strings.IndexByte(rest, 0)

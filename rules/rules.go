@@ -42,14 +42,15 @@ func register(rule lint.Rule) *lint.Rule {
 
 // All returns every rule, by family.
 var All = sync.OnceValue(func() lint.Rules {
-	rank := func(rule *lint.Rule) int {
-		return slices.IndexFunc(Families, func(f Family) bool { return f.Name == rule.Family() })
+	type place struct{ family, inList int }
+	places := make(map[*lint.Rule]place, len(registered))
+	for _, rule := range registered {
+		family := slices.IndexFunc(Families, func(f Family) bool { return f.Name == rule.Family() })
+		places[rule] = place{family, placeInList(rule.ID)}
 	}
 	return slices.SortedFunc(slices.Values(registered), func(a, b *lint.Rule) int {
-		if order := rank(a) - rank(b); order != 0 {
-			return order
-		}
-		return cmp.Or(placeInList(a.ID)-placeInList(b.ID), cmp.Compare(a.ID, b.ID))
+		x, y := places[a], places[b]
+		return cmp.Or(x.family-y.family, x.inList-y.inList, cmp.Compare(a.ID, b.ID))
 	})
 })
 
