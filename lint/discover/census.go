@@ -90,6 +90,14 @@ func (f *finder) documents(dir string, leftOut source.Folders) []string {
 }
 
 func (f *finder) holdsTyped(dir string, leftOut source.Folders) bool {
+	// The folder's own documents come first, since entering a subfolder takes reading its index.
+	isTypedDocument := func(entry source.Entry) bool {
+		isDocument := entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !bundle.IsReserved(entry.Path)
+		return isDocument && f.kindOf(entry.Path) != untypedPage
+	}
+	if !leftOut[dir] && slices.ContainsFunc(f.files.List(dir), isTypedDocument) {
+		return true
+	}
 	for path := range f.markdown(dir, leftOut) {
 		if f.kindOf(path) != untypedPage {
 			return true
