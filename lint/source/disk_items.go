@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -52,16 +51,6 @@ func doubled[T any](list []T, more int) []T {
 		return list
 	}
 	return slices.Grow(list, len(list)+more)
-}
-
-// readFrom adds the items of an open folder, and closes that.
-func (s *items) readFrom(folder *os.File) error {
-	defer folder.Close()
-	entries, err := folder.ReadDir(-1)
-	for _, entry := range entries {
-		s.add([]byte(entry.Name()), entry.Type())
-	}
-	return err
 }
 
 func (s *items) nameOf(i item) []byte { return s.names[i.start:i.end] }
