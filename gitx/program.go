@@ -71,7 +71,7 @@ func outputOf(command *exec.Cmd, name string) (string, error) {
 func complaintIn(stderr string) string {
 	var words []string
 	for line := range strings.Lines(stderr) {
-		if !strings.Contains(line, "--negotiation-tip=refs/*") {
+		if !strings.HasPrefix(line, "warning: ignoring --negotiation") {
 			words = append(words, strings.Fields(line)...)
 		}
 	}
