@@ -210,11 +210,21 @@ func (d *Document) markdownAt(offsets []int) *Markdown {
 
 // LinksWhere returns those of Markdown().Links whose destinations pass a test.
 func (d *Document) LinksWhere(isWanted func(destination string) bool) []Piece {
+	var links []Piece
 	parsed := d.markdownOf(func(stretch source.Span) bool {
-		links, isSure := scanLinks(stretch.Of(d.Text))
-		return !isSure || slices.ContainsFunc(links, isWanted) || mayHaveHTMLLink(stretch.Of(d.Text))
+		text := stretch.Of(d.Text)
+		scanned, isSure := scanLinks(text)
+		if isSure && !slices.ContainsFunc(scanned, isWanted) {
+			return mayHaveHTMLLink(text)
+		}
+		plain, arePlain := plainLinks(d.Text, stretch)
+		links = append(links, plain...)
+		return !arePlain
 	})
-	return slices.DeleteFunc(slices.Clone(parsed.Links), func(link Piece) bool { return !isWanted(link.Text) })
+	links = append(links, parsed.Links...)
+	links = slices.DeleteFunc(links, func(link Piece) bool { return !isWanted(link.Text) })
+	slices.SortStableFunc(links, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
+	return slices.Compact(links) // a plain stretch is parsed too if a definition needs it
 }
 
 // Headings is Markdown().Headings.
@@ -238,23 +248,6 @@ func (d *Document) markdownOfHeadings() *Markdown {
 		d.headings.addHeadings(plain)
 	})
 	return d.headings
-}
-
-// marksOfHeadings holds the bytes that may make a heading's text other than it is written.
-var marksOfHeadings = newByteSet("#*_`[]<&\\$\t\v\f\r\n\x00")
-
-// plainHeading reads a stretch that is one heading without any markup, as most headings are.
-func plainHeading(text string, stretch source.Span) (heading Heading, isPlain bool) {
-	line := strings.TrimRight(stretch.Of(text), "\r\n")
-	title, level := cutHeading(line)
-	if level == 0 || title == "" || strings.TrimSpace(title) != title {
-		return Heading{}, false
-	}
-	if marksOfHeadings.index(title) >= 0 {
-		return Heading{}, false
-	}
-	span := source.Span{Start: stretch.Start + level + len(" "), End: stretch.Start + len(line)}
-	return Heading{Piece{strings.Clone(title), span}, level}, true
 }
 
 // addHeadings merges in those of stretches that were not parsed.

@@ -47,7 +47,7 @@ func TestPartsOfABodySayWhatTheWholeDoes(t *testing.T) {
 		"", "", "", "word", "[a](b)", "[c](d e)", "[f]", "[f]: g", "[h](", "i)", "`", "`[j](k)`", "```", "~~~", "---", "===",
 		"| l |", "|---|", "<div>", "<!--", "-->", "<pre>", "x <a href=m>", "x <code>", "$$", "$n$", "[^o]", "[^o]: p", "[[q]]", "*r*",
 		"<a name=a1>", "</code>", "<b", "ID = 'a2'>", "</pre>", "<!-- c -->", "<?", "?>", "<h2>", "</h2>", "# [f]", "[a [f] b](c)",
-		"<img", "SRC=u>", "<br/>",
+		"<img", "SRC=u>", "<br/>", "![a](b) ] [](c&amp;)", "[a](b[)", "[x][f](y)", "[^o](z)", "~~[a](b)~~", "[a](b)](c)",
 		"# s", "## t u!", "# v &amp; w", "####### x", "#  y ", "# z\u00a0", "# é (a) ~b~ |",
 	}
 	random := rand.New(rand.NewPCG(3, 4))
