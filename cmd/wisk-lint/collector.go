@@ -13,7 +13,7 @@ const (
 	// leastHeap is what Go takes for live before its first collection.
 	leastHeap = 4 << 20
 	// usualPercent is the growth between collections, once the heap is larger.
-	usualPercent = 100
+	usualPercent = 120
 )
 
 // tuneCollector spares a small heap the frequent collections that Go would give it. Go has no setting for that.
