@@ -177,11 +177,14 @@ func (d *Document) markdownOf(isWanted func(source.Span) bool) *Markdown {
 	for span := range stretches(withoutBlankEnd(d.Body())) {
 		stretch := choice{Span: source.Span{Start: d.BodyStart + span.Start, End: d.BodyStart + span.End}}
 		stretch.isWanted = isWanted(stretch.Span)
-		if stretch.isWanted {
-			needsDefinitions = needsDefinitions || strings.Contains(stretch.Of(d.Text), "]")
+		hasBracket := strings.Contains(stretch.Of(d.Text), "]")
+		if stretch.isWanted && hasBracket {
+			needsDefinitions = true
 			needsUses = needsUses || strings.Contains(stretch.Of(d.Text), "]:")
 		}
-		part.choices = append(part.choices, stretch)
+		if stretch.isWanted || hasBracket {
+			part.choices = append(part.choices, stretch)
+		}
 	}
 	for _, stretch := range part.choices {
 		text := stretch.Of(d.Text)
