@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -130,6 +131,9 @@ func (r *jsonReader) items(haveKeys bool, depth int) (items []Value) {
 		if key := item; haveKeys {
 			item = r.value(depth)
 			item.Key, item.KeySpan = key.Text, key.Span
+		}
+		if len(r.open) == cap(r.open) {
+			r.open = slices.Grow(r.open, len(r.open)) // append would add only a quarter, and so copy five times as much
 		}
 		r.open = append(r.open, item)
 		r.valuesLeft--
