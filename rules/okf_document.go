@@ -95,7 +95,7 @@ func mustBeConcept(p *lint.FilePass) bool {
 }
 
 func isGuideOrSkill(path string) bool {
-	return bundle.IsGuide(path) || source.Base(path) == "SKILL.md"
+	return bundle.IsGuide(path) || discover.IsSkillFile(path)
 }
 
 func exclusionHelp(p *lint.FilePass) string {

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -85,11 +84,7 @@ func isCodeTag(name string) bool { return name == "code" || isRawTextTag(name) }
 // tagName returns, in lower case, the letters and digits that follow a "<" or a "</".
 func tagName(afterBracket string) string {
 	rest := strings.TrimPrefix(afterBracket, "/")
-	length := 0
-	for length < len(rest) && util.IsAlphaNumeric(rest[length]) {
-		length++
-	}
-	return strings.ToLower(rest[:length])
+	return strings.ToLower(rest[:wordLength(rest)])
 }
 
 // mayHaveTag looks for the start of a tag whose name passes a test.

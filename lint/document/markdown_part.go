@@ -188,7 +188,7 @@ func (d *Document) markdownOf(isWanted func(source.Span) bool) *Markdown {
 	}
 	for _, stretch := range part.choices {
 		text := stretch.Of(d.Text)
-		isNeeded := needsUses && strings.Contains(text, "]") || needsDefinitions && strings.Contains(text, "]:")
+		isNeeded := needsUses || needsDefinitions && strings.Contains(text, "]:") // if unwanted, it has a bracket
 		if stretch.isWanted || isNeeded {
 			part.add(text, stretch.Start)
 		}

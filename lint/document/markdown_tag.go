@@ -61,9 +61,15 @@ func withoutPlainAttributes(text []byte) []byte {
 
 // cutWord cuts off a letter, and the letters and digits that follow it.
 func cutWord(text []byte) (rest []byte, found bool) {
+	length := wordLength(text)
+	return text[length:], length > 0 && !util.IsNumeric(text[0])
+}
+
+// wordLength counts the ASCII letters and digits that a text starts with.
+func wordLength[Text string | []byte](text Text) int {
 	length := 0
 	for length < len(text) && util.IsAlphaNumeric(text[length]) {
 		length++
 	}
-	return text[length:], length > 0 && !util.IsNumeric(text[0])
+	return length
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"github.com/yuin/goldmark/util"
+
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -64,9 +66,7 @@ func hasControlByte(text string) bool {
 	return false
 }
 
-func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
-
-func isWordByte(c byte) bool { return isAlphanumeric(c) || c == '_' }
+func isWordByte(c byte) bool { return util.IsAlphaNumeric(c) || c == '_' }
 
 func isInKey(c byte) bool { return c == '-' || c == '.' || c == '/' || c == ' ' }
 

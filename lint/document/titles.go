@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/yuin/goldmark/util"
 )
 
 // Titles are the texts of a body's top lines that are headings, as they are written, each with a line end.
@@ -85,7 +87,7 @@ func hasPlainSlug(title string) bool {
 		case '#', '[', '<', ';', '\\', '\t', 0:
 			return false
 		case '_':
-			if at == 0 || at+1 == len(title) || !isAlphanumeric(title[at-1]) || !isAlphanumeric(title[at+1]) {
+			if at == 0 || at+1 == len(title) || !util.IsAlphaNumeric(title[at-1]) || !util.IsAlphaNumeric(title[at+1]) {
 				return false
 			}
 		case '`':

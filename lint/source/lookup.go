@@ -31,12 +31,10 @@ func (s *Snapshot) gitPatternsIn(dir string) Patterns {
 	if !s.Is(file, File) {
 		return nil
 	}
-	known, isKnown := s.ignoreFiles.Load(file)
-	if !isKnown {
+	return s.ignoreFiles.Get(file, func() Patterns {
 		text, _ := s.ReadPath(file) // git, too, passes over one that it cannot read
-		known, _ = s.ignoreFiles.LoadOrStore(file, ParseGitPatterns(dir, text, false))
-	}
-	return known.(Patterns)
+		return ParseGitPatterns(dir, text, false)
+	})
 }
 
 // Keeps is Exists, except for what git would not store: what it ignores, and a folder that holds nothing else.

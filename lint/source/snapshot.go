@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // MaxFileSize is the size of the largest file that is read.
@@ -79,7 +81,7 @@ type Snapshot struct {
 	// reads, if set, notes what this view of the tree is asked.
 	reads *Reads
 	// ignoreFiles maps a .gitignore to its Patterns. Each view reads it for itself, so that its reads are complete.
-	ignoreFiles sync.Map
+	ignoreFiles parallel.Memo[string, Patterns]
 }
 
 type tree struct {
