@@ -21,6 +21,14 @@ func File(name string) []byte {
 	return data
 }
 
+// The libraries' initialisers keep one core busy for milliseconds. Another decodes meanwhile what each check needs.
+func init() {
+	go func() {
+		Types()
+		Catalogue()
+	}()
+}
+
 func decode[T any](name string) *T {
 	value := new(T)
 	if err := json.Unmarshal(File(name), value); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/wisk-lint/wisk-lint/cmd/wisk-lint/internal/collector"
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/safefile"
@@ -19,7 +20,6 @@ type exitStatus int
 func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 func main() {
-	tuneCollector()
 	safefile.FinishWritesOnSignal()
 	err := newRootCommand().Execute()
 	if status, shown := errors.AsType[exitStatus](err); shown {

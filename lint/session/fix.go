@@ -71,7 +71,7 @@ func (s *Session) Fixed(ctx context.Context, path string) (string, error) {
 		return "", err
 	}
 	job.FixOnly = path
-	fixes, err := withCheckedFields(ctx, job.Request, engine.Fix)
+	fixes, err := engine.Fix(ctx, job.Request)
 	if err != nil {
 		return "", err
 	}
@@ -96,7 +96,7 @@ func (s *Session) findFixes(ctx context.Context, request Request) (*foundFixes, 
 	if !job.Sides.IsStored {
 		job.Sides.New = source.New(watcher, "")
 	}
-	fixes, err := withCheckedFields(ctx, job.Request, engine.Fix)
+	fixes, err := engine.Fix(ctx, job.Request)
 	if err != nil {
 		return nil, err
 	}

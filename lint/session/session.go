@@ -54,7 +54,9 @@ type Session struct {
 
 // Open finds the repository, and reads nothing of it yet.
 func Open(options Options) (*Session, error) {
-	go func() { _ = bundle.CheckFields() }() // so that start-up does not wait for it; withCheckedFields gets the error
+	if err := bundle.CheckFields(); err != nil {
+		return nil, err
+	}
 	w, err := openWorkspace(options)
 	if err != nil {
 		return nil, err
@@ -145,7 +147,7 @@ func (s *Session) Bundles(ctx context.Context) ([]*bundle.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withCheckedFields(ctx, job.Request, engine.Bundles)
+	return engine.Bundles(ctx, job.Request)
 }
 
 // Seen is the files of a check, with what was found in them.
@@ -265,24 +267,12 @@ func (s *Session) claim(request Request, chosen choice) approve.Claim {
 }
 
 func (s *Session) run(ctx context.Context, j *job) (*engine.Outcome, error) {
-	outcome, err := withCheckedFields(ctx, j.Request, engine.Check)
+	outcome, err := engine.Check(ctx, j.Request)
 	if err == nil {
 		s.memory, s.onDisk = outcome.Memory, j.onDisk
 		clear(s.edited)
 	}
 	return outcome, err
-}
-
-// withCheckedFields runs the engine, and fails if a rule declares a field that its type lacks.
-func withCheckedFields[T any](
-	ctx context.Context, request engine.Request, run func(context.Context, engine.Request) (T, error),
-) (T, error) {
-	result, runErr := run(ctx, request)
-	if err := bundle.CheckFields(); err != nil {
-		var none T
-		return none, err
-	}
-	return result, runErr
 }
 
 // result adds what the mode has to say to the result of an outcome, and lets go of the rest of that.

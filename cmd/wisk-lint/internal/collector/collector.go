@@ -1,4 +1,7 @@
-package main
+// Package collector spares a small heap the frequent collections that Go would give it. Go has no setting for that.
+//
+// It is a package so that it takes effect before the libraries' initialisers, which come close to causing a collection.
+package collector
 
 import (
 	"os"
@@ -16,8 +19,7 @@ const (
 	usualPercent = 120
 )
 
-// tuneCollector spares a small heap the frequent collections that Go would give it. Go has no setting for that.
-func tuneCollector() {
+func init() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
