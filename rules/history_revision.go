@@ -141,6 +141,9 @@ func (r *revision) unreadable(p *lint.ChangePass, what, help string) {
 
 // same compares what two values say. Wisk itself respells booleans when it rewrites a file.
 func same(a, b *document.Value) bool {
+	if a.Is(document.Text) && b.Is(document.Text) && a.Text == b.Text {
+		return true
+	}
 	x, y := a.Canonical(), b.Canonical()
 	return x == y || strings.EqualFold(x, y) && (strings.EqualFold(x, `"true"`) || strings.EqualFold(x, `"false"`))
 }

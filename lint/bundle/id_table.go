@@ -7,7 +7,11 @@ import "math/bits"
 type idTable []*Record
 
 // newIDTable leaves at least half of the places empty, so that a search soon ends.
-func newIDTable(records int) idTable { return make(idTable, 1<<bits.Len(uint(2*records))) }
+func newIDTable(records int) idTable {
+	t := make(idTable, 1<<bits.Len(uint(2*records)))
+	clear(t) // the system hands fresh memory out twice if it is read before it is written
+	return t
+}
 
 // place returns where the record with a hash is, or else where it belongs.
 func (t idTable) place(hash uint64) **Record {

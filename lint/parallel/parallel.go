@@ -40,24 +40,26 @@ func EachOn(workers, count int, work func(index int)) {
 	var next atomic.Int64
 	var group sync.WaitGroup
 	var firstPanic atomic.Pointer[any]
-	for range workers {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					firstPanic.CompareAndSwap(nil, &cause)
-				}
-			}()
-			for {
-				end := int(next.Add(int64(batch)))
-				if end-batch >= count {
-					return
-				}
-				for index := end - batch; index < min(end, count); index++ {
-					work(index)
-				}
+	worker := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				firstPanic.CompareAndSwap(nil, &cause)
 			}
-		})
+		}()
+		for {
+			end := int(next.Add(int64(batch)))
+			if end-batch >= count {
+				return
+			}
+			for index := end - batch; index < min(end, count); index++ {
+				work(index)
+			}
+		}
 	}
+	for range workers - 1 {
+		group.Go(worker)
+	}
+	worker() // the caller has a core already, and a stack that has grown
 	group.Wait()
 	if cause := firstPanic.Load(); cause != nil {
 		panic(*cause)
