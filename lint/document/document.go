@@ -62,6 +62,7 @@ type Document struct {
 	// Unportable is readable YAML that Wisk's own parser refuses.
 	Unportable *Problem
 
+	scratch      *Scratch
 	front        Value
 	markdownOnce sync.Once
 	markdown     *Markdown
@@ -69,6 +70,9 @@ type Document struct {
 	isNearLimit  bool
 	headingsOnce sync.Once
 	headings     *Markdown
+
+	titlesOnce sync.Once
+	titles     Titles
 
 	suppressionsOnce sync.Once
 	suppressions     []Suppression
@@ -85,9 +89,9 @@ func (s *Scratch) Load(text string, err error) *Document {
 	if err != nil {
 		return &Document{Problem: readProblem(err)}
 	}
-	s.document = Document{Text: text}
+	s.document = Document{Text: text, scratch: s}
 	d := &s.document
-	d.Problem = d.readFront(s)
+	d.Problem = d.readFront()
 	if d.Problem == nil {
 		d.Front = &d.front
 	}
@@ -111,7 +115,7 @@ func readProblem(err error) *Problem {
 }
 
 // readFront finds the frontmatter and reads it into front.
-func (d *Document) readFront(scratch *Scratch) *Problem {
+func (d *Document) readFront() *Problem {
 	if problem := EncodingProblem(d.Text); problem != nil {
 		return problem
 	}
@@ -127,7 +131,7 @@ func (d *Document) readFront(scratch *Scratch) *Problem {
 			Help:    "move the long values into the body",
 		}
 	}
-	if doubtFrom, ok := readSimple(d.Text, d.FrontSpan, &d.front, scratch); !ok {
+	if doubtFrom, ok := readSimple(d.Text, d.FrontSpan, &d.front, d.scratch); !ok {
 		var problem *Problem
 		d.front, d.Unportable, problem = readDoubtful(d.Text, d.FrontSpan, doubtFrom)
 		if problem != nil {

@@ -23,6 +23,7 @@ var yamlSeeds = []string{
 	"a: &x [1]\nb: *x\n<<: {c: d}\n? e\n: f\n",
 	"a: \"\\/ \\ud83d\\ude00 \u2028 \u0085 \x7f\"\n",
 	"a: [b?c, d ? e, ::1, {f: ?g}]\n", "a:\n[]\nb: [c] [d]\ne:\n- @f\n- [*.g]\n",
+	"a: [http://b?c=d&e, f?]\ng: {h: i, and j, k}\n",
 	"a: b # comment\n# more\nc: d: e\n",
 	"a: 1\na: 2\n", "a:\tb\n", "a: \"open\nb: \"c\"\n", "a: b\n...\nc: d\n", "a: [b\n", "a: !!str\n",
 }

@@ -22,7 +22,7 @@ type Outline struct {
 // Outline scans the body.
 func (d *Document) Outline() Outline {
 	body := d.Body()
-	outline := Outline{Titles: scanTitles(body)}
+	outline := Outline{Titles: d.scanTitles()}
 	var sure bool
 	outline.Links, sure = scanLinks(body)
 	if !sure || mayHaveHTMLLink(body) {

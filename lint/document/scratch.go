@@ -16,7 +16,7 @@ type Scratch struct {
 	Buffer   source.Buffer
 	document Document
 	values   slab[Value]
-	// decoded holds the scalars that are not written as they are meant, such as those with escapes.
+	// decoded holds the texts that are not written as they are meant, such as scalars with escapes.
 	decoded  slab[byte]
 	decoding []byte
 	lines    source.Lines
@@ -53,7 +53,7 @@ func liesIn(text string, memory []byte) bool {
 	return offset < uintptr(len(memory))
 }
 
-// finishDecoding returns a copy of what was decoded, and keeps that memory for the next scalar.
+// finishDecoding returns a copy of what was decoded, and keeps that memory for the next text.
 func (s *Scratch) finishDecoding(data []byte) string {
 	s.decoding = data
 	copied := append(s.decoded.take(len(data)), data...)

@@ -129,7 +129,14 @@ func (r *simpleReader) key(field *Value) bool {
 // field adds the next key to a mapping and returns its value, still empty; nil if no new key comes next.
 func (r *simpleReader) field(mapping *Value) *Value {
 	var field Value
-	if !r.key(&field) || len(mapping.Items) == simpleMaxKeys || mapping.Get(field.Key) != nil {
+	if !r.key(&field) {
+		return nil
+	}
+	return r.addField(mapping, field)
+}
+
+func (r *simpleReader) addField(mapping *Value, field Value) *Value {
+	if len(mapping.Items) == simpleMaxKeys || mapping.Get(field.Key) != nil {
 		return nil
 	}
 	mapping.Items = append(r.scratch.withRoom(mapping.Items), field)
@@ -244,14 +251,7 @@ func (r *simpleReader) flow(into *Value, kind Kind, closer byte, depth int) bool
 	r.at++
 	r.skipInFlow()
 	for r.text[r.at] != closer {
-		var item *Value
-		if kind == Map {
-			item = r.field(into)
-			r.skipSpaces()
-		} else {
-			item = r.addItem(into)
-		}
-		if item == nil || depth > simpleMaxDepth || !r.inline(item, true, depth) {
+		if depth > simpleMaxDepth || !r.flowItem(into, depth) {
 			return false
 		}
 		r.skipInFlow()
@@ -264,4 +264,29 @@ func (r *simpleReader) flow(into *Value, kind Kind, closer byte, depth int) bool
 	}
 	r.at++
 	return true
+}
+
+func (r *simpleReader) flowItem(collection *Value, depth int) bool {
+	if collection.Kind == List {
+		return r.inline(r.addItem(collection), true, depth)
+	}
+	var field Value
+	if !r.key(&field) {
+		return r.bareKey(collection)
+	}
+	r.skipSpaces()
+	value := r.addField(collection, field)
+	return value != nil && r.inline(value, true, depth)
+}
+
+// bareKey reads a key without a value. Text with a comma makes one of what follows that, as in {note: this, and that}.
+func (r *simpleReader) bareKey(mapping *Value) bool {
+	key := Value{Span: source.Span{Start: r.at}}
+	if !isWordByte(r.text[r.at]) || !r.plain(&key, true) || key.Kind != Text {
+		return false
+	}
+	key.Span.End = r.at
+	isClosed := r.text[r.at] == ',' || r.text[r.at] == '}'
+	field := Value{Key: key.Text, KeySpan: key.Span, Span: source.Span{Start: r.at, End: r.at}}
+	return isClosed && r.addField(mapping, field) != nil
 }

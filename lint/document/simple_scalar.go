@@ -9,7 +9,7 @@ import (
 func (r *simpleReader) plain(into *Value, inFlow bool) bool {
 	line := r.text[r.at:]
 	if inFlow {
-		line = line[:strings.IndexAny(line, ",[]{}?\r\n")]
+		line = line[:strings.IndexAny(line, ",[]{}\r\n")]
 	} else {
 		line, _ = cutLine(line, 0)
 	}

@@ -23,7 +23,8 @@ type Suppression struct {
 }
 
 // MayHaveSuppressions is a test of a file's text that spares parsing it.
-func MayHaveSuppressions(text string) bool { return strings.Contains(text, directive) }
+// The search is quickest from a rare letter.
+func MayHaveSuppressions(text string) bool { return strings.Contains(text, directive[len("wis"):]) }
 
 // Suppressions returns the names in "wisk-lint: ignore RULE -- reason" comments, and in those with ignore-next-line.
 // The same words in a value or in code are not a comment.

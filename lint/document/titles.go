@@ -12,8 +12,17 @@ import (
 // Few documents are ever linked into, so anchors are made of them only on demand.
 type Titles string
 
-func scanTitles(body string) Titles {
-	titles := make([]byte, 0, 512)
+// scanTitles writes into the document's own memory.
+func (d *Document) scanTitles() Titles {
+	d.titlesOnce.Do(func() {
+		if d.Body() != "" {
+			d.titles = Titles(d.scratch.finishDecoding(appendTitles(d.scratch.decoding[:0], d.Body())))
+		}
+	})
+	return d.titles
+}
+
+func appendTitles(titles []byte, body string) []byte {
 	for _, line := range topLines(body) {
 		if line[0] != '#' {
 			continue
@@ -23,7 +32,7 @@ func scanTitles(body string) Titles {
 			titles = append(titles, '\n')
 		}
 	}
-	return Titles(titles)
+	return titles
 }
 
 // cutHeading returns what follows the marks of a heading and a space. The level is 0 for any other line.

@@ -170,7 +170,7 @@ var okfMappings = []string{
 // quotesProblem recognises text that YAML cannot read without quotes.
 func (c *converter) quotesProblem(e entry) *Problem {
 	value := e.value.Of(c.text)
-	if value[0] == '"' || isWordByte(value[0]) && !strings.Contains(value, ":") {
+	if value[0] == '"' || value == "[]" || isWordByte(value[0]) && !strings.Contains(value, ":") {
 		return nil
 	}
 	problem := &Problem{
