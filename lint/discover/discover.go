@@ -96,7 +96,7 @@ func (f *finder) search(dir string, options searchOptions) Found {
 	_, inSkill := SkillAround(f.files, dir)
 	for level := []place{{dir: dir, inSkill: inSkill}}; len(level) > 0; {
 		folders := parallel.Map(level, func(at place) contents { return f.look(at, options) })
-		var next []place
+		next := make([][]place, len(level))
 		for i, folder := range folders {
 			dir := level[i].dir
 			if folder.isUnreadable {
@@ -108,9 +108,9 @@ func (f *finder) search(dir string, options searchOptions) Found {
 				found.Roots = append(found.Roots, dir)
 			}
 			found.Others = append(found.Others, folder.others...)
-			next = append(next, folder.subfolders...)
+			next[i] = folder.subfolders
 		}
-		level = next
+		level = slices.Concat(next...)
 	}
 	for _, dir := range namedOKF {
 		if f.isBundleByName(dir, found.Roots) {

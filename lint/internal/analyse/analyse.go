@@ -44,10 +44,10 @@ func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) 
 // Analysis is what the rules found in one bundle.
 type Analysis struct {
 	Bundle *load.Bundle
-	// across are the findings of the rules that look across files, and own those of the checks for single files.
-	across []*lint.Finding
-	own    map[*bundle.Record][]lint.Finding
-	rules  lint.Rules
+	// across are the findings of the rules that look across files. Those of the checks for single files are in current.
+	across  []*lint.Finding
+	current *load.Bundle
+	rules   lint.Rules
 	// isTimeless is true if the findings depend on nothing but the bundle and what it was recorded to read.
 	isTimeless bool
 }
@@ -82,7 +82,7 @@ func rulesFor(b *load.Bundle, rules lint.Rules) lint.Rules {
 
 // WithFilesOf returns the analysis with what the checks for single files found in a bundle that it holds for.
 func (a Analysis) WithFilesOf(b *load.Bundle) *Analysis {
-	a.own = b.Own
+	a.current = b
 	return &a
 }
 
@@ -97,7 +97,12 @@ func Findings(analyses ...*Analysis) []*lint.Finding {
 
 func (a *Analysis) appendTo(findings []*lint.Finding) []*lint.Finding {
 	findings = append(findings, a.across...)
-	for _, own := range a.own {
+	if len(a.current.Own) == 0 {
+		return findings
+	}
+	// In record order, they are nearly sorted already.
+	for _, r := range a.current.Records {
+		own := a.current.Own[r]
 		for i := range own {
 			if slices.Contains(a.rules, own[i].Rule) {
 				findings = append(findings, &own[i])

@@ -92,6 +92,9 @@ func labelFault(label *ci.Label, approvers []string) string {
 
 // Apply returns the findings as the verdict has them. It changes only those that need approval.
 func (v Verdict) Apply(findings []settle.Finding) []settle.Finding {
+	if !slices.ContainsFunc(findings, settle.Finding.NeedsApproval) {
+		return findings
+	}
 	findings = slices.Clone(findings)
 	for i, f := range findings {
 		if !f.NeedsApproval() {

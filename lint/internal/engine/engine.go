@@ -156,7 +156,7 @@ func (c *check) run() (*Outcome, error) {
 		outcome.Notices = append(outcome.Notices, verdict.Notice)
 	}
 	outcome.Findings = reported
-	if err := c.locate(outcome, merge(settled.Shown, loosened), verdict); err != nil {
+	if err := c.locate(outcome, settled.Shown, loosened, verdict); err != nil {
 		return nil, err
 	}
 	outcome.Floods = flood.Find(outcome.Diagnostics, sides.now)
@@ -185,8 +185,8 @@ func merge(some, more []settle.Finding) []settle.Finding {
 	return merged
 }
 
-// locate fills in the diagnostics of an outcome. whole are all the findings of the new side, old ones included.
-func (c *check) locate(outcome *Outcome, whole []settle.Finding, verdict approve.Verdict) error {
+// locate fills in the diagnostics of an outcome. shown are all the findings of the new side, old ones included.
+func (c *check) locate(outcome *Outcome, shown, loosened []settle.Finding, verdict approve.Verdict) error {
 	located, err := locate.Locate(verdict.Apply(settle.HideAmongReported(outcome.Findings)), c.Sides, c.isForFixing)
 	if err != nil {
 		return err
@@ -195,6 +195,7 @@ func (c *check) locate(outcome *Outcome, whole []settle.Finding, verdict approve
 	if !c.WantWhole {
 		return nil
 	}
+	whole := merge(shown, loosened)
 	if len(whole) != len(outcome.Findings) {
 		located, err = locate.Locate(verdict.Apply(settle.HideAmongReported(whole)), c.Sides, false)
 	}
