@@ -4,7 +4,6 @@ package source
 
 import (
 	"io"
-	"maps"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,15 +27,20 @@ func (d descriptor) Read(into []byte) (int, error) {
 // openFolders holds the root and the large folders that were listed. The system finds a file sooner from there.
 type openFolders struct {
 	mu sync.Mutex
-	// byPath is replaced whole, so that it can be read without the lock.
-	byPath atomic.Pointer[map[string]descriptor]
+	// list is replaced whole, so that it can be read without the lock. A folder comes before those above it.
+	list atomic.Pointer[[]openFolder]
 }
 
-func (o *openFolders) all() map[string]descriptor {
-	if o == nil || o.byPath.Load() == nil {
+type openFolder struct {
+	descriptor
+	path string
+}
+
+func (o *openFolders) all() []openFolder {
+	if o == nil || o.list.Load() == nil {
 		return nil
 	}
-	return *o.byPath.Load()
+	return *o.list.Load()
 }
 
 // keep takes an open folder over, and closes it unless it is worth keeping.
@@ -48,20 +52,17 @@ func (o *openFolders) keep(path string, folder descriptor, entries int) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	byPath := map[string]descriptor{path: folder}
-	maps.Copy(byPath, o.all())
-	o.byPath.Store(&byPath)
+	list := append([]openFolder{{folder, path}}, o.all()...)
+	o.list.Store(&list)
 	runtime.AddCleanup(o, descriptor.close, folder)
 }
 
 // place returns an open folder above a file, and the path from there. Keep d.large alive while that is in use.
 func (d Disk) place(path string) (descriptor, string) {
-	open := d.large.all()
-	if folder, isOpen := open[Parent(path)]; isOpen && path != "" {
-		return folder, Base(path)
-	}
-	if root, isOpen := open[""]; isOpen && path != "" {
-		return root, path
+	for _, folder := range d.large.all() {
+		if path != folder.path && Within(path, folder.path) {
+			return folder.descriptor, Relative(path, folder.path)
+		}
 	}
 	return unix.AT_FDCWD, d.OSPath(path)
 }

@@ -12,11 +12,14 @@ import (
 
 // Fold reduces a name to its letters and digits, in lower case.
 func Fold(name string) string {
+	const firstIdeograph, lastIdeograph = 0x4E00, 0x9FFF
 	folded := make([]byte, 0, 128)
 	for _, r := range name {
 		switch {
 		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
 			folded = append(folded, byte(r))
+		case firstIdeograph <= r && r <= lastIdeograph: // which spares two searches of Unicode's tables
+			folded = utf8.AppendRune(folded, r)
 		case r >= 'A' && unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsDigit(r):
 			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}

@@ -138,7 +138,7 @@ func (f *File) replacements(edits []source.Edit) []lint.Replacement {
 		if edit.Span.End > len(f.Text) {
 			return nil // the file has changed since it was checked
 		}
-		if strings.Count(edit.Span.Of(f.Text), " #") > strings.Count(edit.Text, " #") {
+		if commentMarks(edit.Span.Of(f.Text)) > commentMarks(edit.Text) {
 			return nil // it would take a comment along
 		}
 		start := f.lines.Position(edit.Span.Start)
@@ -147,4 +147,13 @@ func (f *File) replacements(edits []source.Edit) []lint.Replacement {
 		replacements = append(replacements, lint.Replacement{Edit: edit, Start: start, End: end})
 	}
 	return replacements
+}
+
+// commentMarks counts " #". It searches from the first "#", since spaces are common.
+func commentMarks(text string) int {
+	first := strings.IndexByte(text, '#')
+	if first < 0 {
+		return 0
+	}
+	return strings.Count(text[max(first-1, 0):], " #")
 }
