@@ -40,12 +40,17 @@ func (r *Repository) Parents(id ID) ([]ID, error) {
 	return c.parents, nil
 }
 
-func (r *Repository) readShallow() map[ID]bool {
+// shallow returns the commits at which the history of a shallow clone ends.
+func (r *Repository) shallow() map[ID]bool {
+	if known := r.boundary.Load(); known != nil {
+		return *known
+	}
 	boundary := map[ID]bool{}
 	for line := range strings.FieldsSeq(readText(filepath.Join(r.commonDir, "shallow"))) {
 		if id, valid := r.parseID(line); valid {
 			boundary[id] = true
 		}
 	}
+	r.boundary.Store(&boundary)
 	return boundary
 }

@@ -107,7 +107,9 @@ func (x *index) List(dir source.Entry) ([]source.Entry, error) {
 	if dir.Hash != "" {
 		return x.treeStore.List(dir)
 	}
-	return x.children(dir.Path, isStaged), nil
+	entries := x.children(dir.Path, isStaged)
+	x.checkout.Expect(dir.Path, len(entries))
+	return entries, nil
 }
 
 func withPrefix(entries []indexEntry, prefix string) []indexEntry {

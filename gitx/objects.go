@@ -36,6 +36,8 @@ var ErrMissingObject = errors.New("missing")
 type objectReader interface {
 	// object returns source.ErrTooLarge for an object over limit.
 	object(id ID, limit int64) (kind, content string, err error)
+	// findPacks makes what a fetch has added readable.
+	findPacks()
 	close()
 }
 

@@ -27,12 +27,15 @@ type nativeObjects struct {
 	mu sync.Mutex
 	// packs is nil until they are first needed.
 	packs []*pack
+	// missesSome is set if there may be objects that only the git program finds.
+	missesSome bool
 }
 
 func newNativeObjects(r *Repository) *nativeObjects {
 	return &nativeObjects{
-		dirs:      sync.OnceValue(func() []string { return withAlternates(filepath.Join(r.commonDir, "objects")) }),
-		isPartial: sync.OnceValue(r.isPartialClone),
+		dirs:       sync.OnceValue(func() []string { return withAlternates(filepath.Join(r.commonDir, "objects")) }),
+		isPartial:  sync.OnceValue(r.isPartialClone),
+		missesSome: r.env.Get("GIT_OBJECT_DIRECTORY") != "" || r.env.Get("GIT_ALTERNATE_OBJECT_DIRECTORIES") != "",
 	}
 }
 
@@ -84,6 +87,8 @@ func (n *nativeObjects) addNewPacks() {
 			}
 			if p, err := openPack(path); err == nil {
 				n.packs = append(n.packs, p)
+			} else {
+				n.missesSome = true
 			}
 		}
 	}
@@ -94,6 +99,16 @@ func (n *nativeObjects) has(id ID) bool {
 	isIn := func(p *pack) bool { return p.idAt(p.search(id)) == id }
 	isLooseIn := func(dir string) bool { return exists(filepath.Join(dir, name[:2], name[2:])) }
 	return slices.ContainsFunc(n.openPacks(), isIn) || slices.ContainsFunc(n.dirs(), isLooseIn)
+}
+
+// surelyLacks reports whether the git program would not find an object either.
+func (n *nativeObjects) surelyLacks(id ID) bool {
+	if n.has(id) {
+		return false
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return !n.missesSome
 }
 
 func (n *nativeObjects) object(id ID, limit int64) (kind, content string, err error) {

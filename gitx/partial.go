@@ -46,7 +46,8 @@ func (r *Repository) fetchWithOthers(objects *nativeObjects, wanted source.Entry
 		}
 	})
 	remote, _ := r.mainRemote()
-	if len(missing) > 0 && r.program.fetch(remote, []string{onlyNamedBlobs}, missing) == nil {
+	request := fetchRequest{remote: remote, flags: []string{onlyNamedBlobs}, ids: missing}
+	if len(missing) > 0 && r.program.fetch(request) == nil {
 		objects.findPacks()
 	}
 }

@@ -22,9 +22,6 @@ type program struct {
 	// neededFor completes "this repository ...", if go-git cannot read it.
 	neededFor string
 
-	versionOnce sync.Once
-	version     [2]int
-
 	mu      sync.Mutex
 	batch   *exec.Cmd
 	queries io.WriteCloser
@@ -76,48 +73,6 @@ func complaintIn(stderr string) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// fetch brings objects by their ids, and writes no ref.
-func (p *program) fetch(remote string, flags []string, ids []ID) error {
-	var names []string
-	for _, id := range ids {
-		names = append(names, id.String())
-	}
-	arguments := append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, flags...)
-	if !p.isAtLeast(2, 29) {
-		const mostOnACommandLine = 500
-		for some := range slices.Chunk(names, mostOnACommandLine) {
-			if _, err := p.run(slices.Concat(arguments, []string{"--", remote}, some)...); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	arguments = append(arguments, "--no-write-fetch-head", "--stdin", "--", remote)
-	// A small fetch stores each object apart. Compressing the tree of a large folder would be a third of its time.
-	settings := []string{"-c", "core.looseCompression=0"}
-	if slices.Contains(flags, onlyNamedBlobs) {
-		// The commits that the clone has would tell the remote that it has their blobs too.
-		settings = append(settings, "-c", "fetch.negotiationAlgorithm=noop")
-	}
-	command, err := p.command(append(settings, arguments...)...)
-	if err != nil {
-		return err
-	}
-	command.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
-	_, err = outputOf(command, "fetch")
-	return err
-}
-
-const onlyNamedBlobs = "--filter=blob:none"
-
-func (p *program) isAtLeast(major, minor int) bool {
-	p.versionOnce.Do(func() {
-		output, _ := p.run("version") // the next command reports a git that does not run
-		_, _ = fmt.Sscanf(output, "git version %d.%d", &p.version[0], &p.version[1])
-	})
-	return slices.Compare(p.version[:], []int{major, minor}) >= 0
 }
 
 // resolve must not be given a name that starts with "-". Older versions of git cannot be told that it is no flag.
@@ -202,6 +157,9 @@ func (p *program) stopBatch() {
 		p.batch = nil
 	}
 }
+
+// findPacks has the next read start git anew.
+func (p *program) findPacks() { p.close() }
 
 func (p *program) close() {
 	p.mu.Lock()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -22,7 +21,7 @@ func (r *Repository) Fetch(commit string) (ID, error) {
 	if !valid {
 		return "", fmt.Errorf("%q is not a commit id", commit)
 	}
-	if _, err := r.commit(id); err == nil {
+	if r.hasCommit(id) {
 		return id, nil
 	}
 	var depth []string
@@ -39,17 +38,25 @@ func (r *Repository) Fetch(commit string) (ID, error) {
 	return id, err
 }
 
+// hasCommit spares starting git for a commit that is plainly missing.
+func (r *Repository) hasCommit(id ID) bool {
+	if objects, isNative := r.objects.(*nativeObjects); isNative && objects.surelyLacks(id) {
+		return false
+	}
+	_, err := r.commit(id)
+	return err == nil
+}
+
 func (r *Repository) fetch(flags []string, commits ...ID) error {
-	if r.BeforeFetch != nil {
-		r.BeforeFetch()
+	head, _ := r.Head() // the check reports a damaged one
+	// In a partial clone, reading a file may start a second fetch.
+	if r.BeforeFetch != nil && head != "" && !r.isPartialClone() {
+		c, _ := r.commit(head) // Head has read it
+		r.BeforeFetch(r.sides(r.newSnapshot(c), true))
 	}
-	// Git tells the remote only what its refs have. A job that checks out a bare commit would get all files again.
-	if head, _ := r.Head(); head != "" && r.program.isAtLeast(2, 19) {
-		flags = append(flags, "--negotiation-tip="+head.String(), "--negotiation-tip=refs/*")
-	}
-	err := r.program.fetch("origin", flags, commits)
-	r.objects.close() // so that the new pack is seen
-	r.shallow = sync.OnceValue(r.readShallow)
+	err := r.program.fetch(fetchRequest{remote: "origin", flags: flags, ids: commits, known: head})
+	r.objects.findPacks()
+	r.boundary.Store(nil)
 	return err
 }
 

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
@@ -44,7 +45,8 @@ type Repository struct {
 	// ReadFile reads the index. A process that ends soon may set source.MapFile.
 	ReadFile func(path string) ([]byte, error)
 	// BeforeFetch, if set, is called each time that commits are about to be fetched.
-	BeforeFetch func()
+	// It gets the commit that is checked out, which may be read meanwhile.
+	BeforeFetch func(checkedOut *source.Sides)
 
 	objects objectReader
 	decoder decoder
@@ -56,10 +58,12 @@ type Repository struct {
 
 	index      func() (*index, error)
 	attributes func() *attributes
-	shallow    func() map[ID]bool
-	listings   sync.Map // source.Entry of a folder to func() ([]source.Entry, error)
-	commits    sync.Map // ID to *commit
-	snapshots  sync.Map // tree ID to *source.Snapshot
+	// checkout is where the copies of stored files are read from.
+	checkout  source.Disk
+	boundary  atomic.Pointer[map[ID]bool]
+	listings  sync.Map // source.Entry of a folder to func() ([]source.Entry, error)
+	commits   sync.Map // ID to *commit
+	snapshots sync.Map // tree ID to *source.Snapshot
 }
 
 // Open finds the repository that holds a folder. The variables that git sets for a hook are honoured
@@ -96,8 +100,9 @@ func Open(dir, current string, env source.Env) (*Repository, error) {
 		r.indexFile = absolute(root, named)
 	}
 	r.ReadFile = os.ReadFile
-	r.index, r.shallow = sync.OnceValues(r.readIndex), sync.OnceValue(r.readShallow)
+	r.index = sync.OnceValues(r.readIndex)
 	r.attributes = sync.OnceValue(r.readAttributes)
+	r.checkout = source.NewDisk(root)
 	r.chooseBackends()
 	return r, nil
 }
@@ -181,8 +186,9 @@ func readConfig(path string) (*config.Config, error) {
 func (r *Repository) Refresh() {
 	r.Close()
 	r.index = sync.OnceValues(r.readIndex)
-	r.shallow = sync.OnceValue(r.readShallow)
+	r.boundary.Store(nil)
 	r.attributes = sync.OnceValue(r.readAttributes)
+	r.checkout = source.NewDisk(r.Root)
 	r.listings.Clear()
 	r.commits.Clear()
 	r.snapshots.Clear()

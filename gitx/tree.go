@@ -19,8 +19,12 @@ func (r *Repository) Commit(id ID) (*source.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot, _ := r.snapshots.LoadOrStore(c.tree, source.New(treeStore{r}, string(c.tree)))
+	snapshot, _ := r.snapshots.LoadOrStore(c.tree, r.newSnapshot(c))
 	return snapshot.(*source.Snapshot), nil
+}
+
+func (r *Repository) newSnapshot(c *commit) *source.Snapshot {
+	return source.New(treeStore{r}, string(c.tree))
 }
 
 type treeStore struct{ *Repository }
@@ -29,7 +33,9 @@ type treeStore struct{ *Repository }
 func (s treeStore) List(dir source.Entry) ([]source.Entry, error) {
 	readOnce := sync.OnceValues(func() ([]source.Entry, error) { return s.readTree(dir) })
 	listing, _ := s.listings.LoadOrStore(dir, readOnce)
-	return listing.(func() ([]source.Entry, error))()
+	entries, err := listing.(func() ([]source.Entry, error))()
+	s.checkout.Expect(dir.Path, len(entries))
+	return entries, err
 }
 
 func (s treeStore) readTree(dir source.Entry) ([]source.Entry, error) {
@@ -87,7 +93,7 @@ func decodeTree(dir source.Entry, content string) ([]source.Entry, error) {
 
 // Read prefers the copy in the working tree, which is several times cheaper than a blob, if it hashes to the same id.
 func (s treeStore) Read(file source.Entry, limit int64, into *source.Buffer) (source.Content, error) {
-	onDisk, err := source.Disk{Root: s.Root}.Read(file, limit, into)
+	onDisk, err := s.checkout.Read(file, limit, into)
 	content, checkedOut := onDisk, ""
 	if err != nil || s.Hash(onDisk.Text) != file.Hash {
 		checkedOut = onDisk.Text

@@ -10,7 +10,7 @@ import (
 
 // layers are the packages from the bottom up, as docs/architecture.md lists them. A package imports only from lower layers.
 var layers = [][]string{
-	{"assets", "lint/parallel", "lint/safefile", "lint/suggest", "lint/schema/ecma"},
+	{"assets", "lint/parallel", "lint/safefile", "lint/suggest", "lint/schema/ecma", "cmd/wisk-lint/internal/collector"},
 	{"lint/source"},
 	{"lint/document", "lint/sql", "gitx", "lint/internal/match"},
 	{"lint/schema", "lint/host"},

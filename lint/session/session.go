@@ -46,6 +46,7 @@ type Session struct {
 	// unsaved holds the texts that stand in for files of the working tree, by path from the root.
 	unsaved map[string]string
 	memory  engine.Memory
+	preload *engine.Preload
 	// onDisk are the sides of the last check, if that was of the working tree.
 	// edited holds the paths that have been set or reset since.
 	onDisk *source.Sides
@@ -78,6 +79,7 @@ func (s *Session) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.repository != nil {
+		s.stopPreload()
 		s.repository.Close()
 	}
 }
@@ -233,6 +235,7 @@ func (s *Session) prepare(request Request) (*job, error) {
 		Approval:   s.claim(request, chosen),
 		Cache:      s.cache(),
 		Memory:     s.memory,
+		Preload:    s.preload,
 		Progress:   request.Progress,
 		IsLast:     s.isBrief && !sides.IsChange(),
 	}}, nil
@@ -242,8 +245,10 @@ func (s *Session) prepare(request Request) (*job, error) {
 func (s *Session) lookAnew(mode Mode) (choice, error) {
 	s.onDisk = nil
 	if s.repository != nil {
+		s.stopPreload()
 		s.repository.Refresh()
-		defer s.preloadDuringFetch()()
+		s.repository.BeforeFetch = s.startPreload
+		defer func() { s.repository.BeforeFetch = nil }()
 	}
 	return mode.choose(s.workspace)
 }

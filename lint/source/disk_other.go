@@ -15,6 +15,9 @@ func (d Disk) readFolder(path string, into *items) error {
 	return into.readFrom(folder)
 }
 
+// Expect does nothing here.
+func (Disk) Expect(string, int) {}
+
 func (d Disk) readFile(path string, limit int64, into *Buffer) (Content, error) {
 	file, err := os.Open(d.OSPath(path))
 	if err != nil {

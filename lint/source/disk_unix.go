@@ -5,6 +5,7 @@ package source
 import (
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,7 +25,7 @@ func (d descriptor) Read(into []byte) (int, error) {
 	return count, err
 }
 
-// openFolders holds the root and the large folders that were listed. The system finds a file sooner from there.
+// openFolders holds the root and the large folders. The system finds a file sooner from there.
 type openFolders struct {
 	mu sync.Mutex
 	// list is replaced whole, so that it can be read without the lock. A folder comes before those above it.
@@ -43,10 +44,18 @@ func (o *openFolders) all() []openFolder {
 	return *o.list.Load()
 }
 
-// keep takes an open folder over, and closes it unless it is worth keeping.
-func (o *openFolders) keep(path string, folder descriptor, entries int) {
+// wants reports whether a folder is worth keeping open, and is not yet.
+func (o *openFolders) wants(path string, entries int) bool {
 	const leastEntries, mostFolders = 200, 32
 	if o == nil || entries < leastEntries && path != "" || len(o.all()) >= mostFolders {
+		return false
+	}
+	return !slices.ContainsFunc(o.all(), func(open openFolder) bool { return open.path == path })
+}
+
+// keep takes an open folder over, and closes it unless it is wanted.
+func (o *openFolders) keep(path string, folder descriptor, entries int) {
+	if !o.wants(path, entries) {
 		folder.close()
 		return
 	}
@@ -81,6 +90,16 @@ func (d Disk) readFolder(path string, into *items) error {
 	err = folder.list(into)
 	d.large.keep(path, folder, len(into.list))
 	return err
+}
+
+// Expect says that the files of a folder with so many entries may be read, though it is not listed from the disk.
+func (d Disk) Expect(dir string, entries int) {
+	if !d.large.wants(dir, entries) {
+		return
+	}
+	if folder, err := d.open(dir, unix.O_DIRECTORY); err == nil {
+		d.large.keep(dir, folder, entries)
+	}
 }
 
 func (d Disk) readFile(path string, limit int64, into *Buffer) (Content, error) {

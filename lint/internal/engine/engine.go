@@ -38,9 +38,10 @@ type Request struct {
 	MayBeEmpty bool
 	Approval   approve.Claim
 
-	// Cache and Memory only save work. Progress may be nil.
+	// Cache, Memory and Preload only save work. Preload and Progress may be nil.
 	Cache    cache.Cache
 	Memory   Memory
+	Preload  *Preload
 	Progress *lint.Progress
 	// Unchanged, if set, reports the files of a whole check that are sure to be as the check of Memory had them.
 	Unchanged func(path string) bool

@@ -132,3 +132,29 @@ func TestSkippingABundleLeavesItsBaselineEntriesNeeded(t *testing.T) {
 		stagetest.Equal(t, "a finding "+name+", with a warm cache", check(t, request).Result, cold)
 	}
 }
+
+// onEachFile is a rule that only calls a function.
+func onEachFile(call func()) *lint.Rule {
+	return &lint.Rule{ID: "test/read", OnFile: func(*lint.FilePass) { call() }}
+}
+
+func TestACheckTakesItsRecordsFromThePreload(t *testing.T) {
+	var reads atomic.Int64
+	sides := stagetest.Change(texts, stagetest.With(texts, "kb/new.md", stagetest.Note("also bad")))
+	request := engine.Request{Sides: sides, Rules: lint.Rules{stagetest.Forbid("bad"), onEachFile(func() { reads.Add(1) })}}
+	request.Preload = engine.StartPreload(request)
+	defer request.Preload.Stop()
+	stagetest.Equal(t, "caused", stagetest.Summary(check(t, request).Diagnostics), "kb/new.md word/bad")
+	stagetest.Equal(t, "files parsed", reads.Load(), 3)
+}
+
+func TestAChangeToCodeDoesNotWaitForThePreload(t *testing.T) {
+	wisk := stagetest.Texts{".wisk/knowledge/wiki/a.md": stagetest.Note("fine"), "main.go": ""}
+	sides := stagetest.Change(wisk, stagetest.With(wisk, "main.go", "edited"))
+	checked := make(chan struct{})
+	preload := engine.StartPreload(engine.Request{Sides: sides, Rules: lint.Rules{onEachFile(func() { <-checked })}})
+	outcome := check(t, engine.Request{Sides: sides, Preload: preload})
+	close(checked)
+	preload.Stop()
+	stagetest.Equal(t, "files", outcome.Files, 1)
+}

@@ -67,7 +67,7 @@ func (c *check) load() (*sides, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.now, err = c.loader.Load(c.ctx, layout, s.reach.Affected, c.Memory.sides...)
+	s.now, err = c.loader.Load(c.ctx, layout, s.reach.Affected, c.earlierSides(s.reach.Affected)...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (c *check) survey() (now *load.Layout, plans []*load.Plan, olds []*load.Lay
 		func() {
 			now = c.layoutOf(c.Sides.New)
 			plans = c.loader.Plans(now, nil)
-			c.preload(now, plans)
+			c.loadEdited(now, plans)
 		},
 	)
 	widened := now
@@ -103,8 +103,8 @@ func (c *check) survey() (now *load.Layout, plans []*load.Plan, olds []*load.Lay
 	return widened, plans, olds
 }
 
-// preload starts on the bundles that a change is likely to affect, since git takes long to list an old side's folders.
-func (c *check) preload(now *load.Layout, plans []*load.Plan) {
+// loadEdited starts on the bundles that a change is likely to affect, since git takes long to list an old side's folders.
+func (c *check) loadEdited(now *load.Layout, plans []*load.Plan) {
 	if !c.Sides.IsChange() || now.Fault != nil {
 		return
 	}
@@ -117,7 +117,7 @@ func (c *check) preload(now *load.Layout, plans []*load.Plan) {
 	if len(edited) > 0 && !slices.Contains(c.Sides.Old, c.Sides.Published) {
 		c.background.Go(func() { c.layoutOf(c.Sides.Published) }) // history will need its folders
 	}
-	side, err := c.loader.Load(c.ctx, now, edited, c.Memory.sides...)
+	side, err := c.loader.Load(c.ctx, now, edited, c.earlierSides(edited)...)
 	if err != nil {
 		return // the real load gives it again
 	}
@@ -192,16 +192,6 @@ func (c *check) loadOld(s *sides, layout *load.Layout) (old oldSide, err error) 
 	}
 	old.strictChanges, err = c.loader.Changes(c.ctx, old.Side, old.strict)
 	return old, err
-}
-
-// Preload loads the new side, only so that a later check finds its records. That check reports any error.
-func Preload(ctx context.Context, request Request) Memory {
-	c := newCheck(ctx, request)
-	sides, err := c.load()
-	if c.finish(err) != nil {
-		return Memory{}
-	}
-	return Memory{sides: sides.all()}
 }
 
 // Bundles loads the bundles of the new side, without running the rules that look across files.
