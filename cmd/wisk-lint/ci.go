@@ -40,7 +40,9 @@ GitHub, writes annotations, the job summary and the step's outputs.`,
 
 func runOnGitHub(ctx context.Context, check *checkCommand, paths []string) error {
 	toStdout := func(format string) bool { return !strings.Contains(format, "=") || strings.HasSuffix(format, "=-") }
-	if !slices.ContainsFunc(check.formats, toStdout) {
+	// Outside a job, an annotation would only repeat the error that says so.
+	isInJob := os.Getenv("GITHUB_EVENT_NAME") != "" || os.Getenv("GITHUB_OUTPUT") != ""
+	if isInJob && !slices.ContainsFunc(check.formats, toStdout) {
 		check.formats = append(check.formats, "github")
 	}
 	// This has the check gather what the summary needs. The summary itself is appended below, with links.

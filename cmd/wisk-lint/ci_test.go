@@ -206,6 +206,13 @@ func TestCIThatCannotCheck(t *testing.T) {
 	}
 }
 
+func TestCIOutsideAJobSaysSoOnce(t *testing.T) {
+	t.Parallel()
+	if output := linttest.Example(t).Expect(2, "ci", "--base REV"); output.Stdout != "" {
+		t.Errorf("the error is repeated: %s", output)
+	}
+}
+
 func TestCISummary(t *testing.T) {
 	t.Parallel()
 	origin := linttest.NewRepository(t)
