@@ -33,7 +33,7 @@ func recogniser(files *source.Snapshot, dir string, inSkill bool) func(source.En
 
 // SkillFile heads a skill package, and ReferencesFolder holds the rest of its text.
 const (
-	SkillFile        = "SKILL.md"
+	SkillFile        = forge.SkillFile
 	ReferencesFolder = "references"
 )
 

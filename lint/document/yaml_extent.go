@@ -8,7 +8,7 @@ import (
 
 const yamlSpace = " \t\r\n"
 
-func isYAMLSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+func isYAMLSpace(c byte) bool { return strings.IndexByte(yamlSpace, c) >= 0 }
 
 // skipBlank returns the offset of the next thing that is neither white space nor a comment.
 func skipBlank(text string, at int) int {

@@ -17,7 +17,7 @@ func textMarks(text string) []int {
 			previous, startsLine = c, false
 			continue
 		}
-		standsAlone := at+1 == len(text) || strings.IndexByte(yamlSpace, text[at+1]) >= 0
+		standsAlone := at+1 == len(text) || isYAMLSpace(text[at+1])
 		startsItem := previous == '[' || previous == '{' || previous == ','
 		startsValue := previous == ':' && text[at-1] != ':'
 		switch c {

@@ -8,6 +8,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/forge"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
@@ -60,7 +61,7 @@ var skillFields = []field{
 // fieldsOf returns the fields that the page may have if it is of a type, the required ones first.
 func (p *Page) fieldsOf(recordType string) []field {
 	switch {
-	case source.Base(p.record.Path) == "SKILL.md" && recordType == "":
+	case source.Base(p.record.Path) == forge.SkillFile && recordType == "":
 		return skillFields
 	case p.isInSkill || bundle.IsReserved(p.record.Path):
 		return nil

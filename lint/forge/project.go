@@ -11,6 +11,7 @@ import (
 
 // The names of Skill Forge's files.
 const (
+	SkillFile      = "SKILL.md"
 	MetadataFile   = "metadata.json"
 	SnippetFile    = "context-snippet.md"
 	ProvenanceFile = "provenance-map.json"
@@ -35,7 +36,7 @@ func IsInstalled(path string) bool {
 	for at, name := range elements[:len(elements)-1] {
 		inEditor := at >= 2 && elements[at-1] == "skills" && strings.HasPrefix(elements[at-2], ".")
 		// Skill Forge's shared folder is no skill, so one that is belongs to the user.
-		isShared := name == "shared" && elements[at+1] != "SKILL.md"
+		isShared := name == "shared" && elements[at+1] != SkillFile
 		isForge := name == "_skf-learn" || name == "skf" && at > 0 && elements[at-1] == "_bmad"
 		if isForge || inEditor && (isShared || strings.HasPrefix(name, "skf-")) {
 			return true

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/gitx"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/internal/config"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/safefile"
@@ -122,7 +123,7 @@ func mayBeBundleOrSkill(dir string) bool {
 	case "knowledge", ".wisk", ".wikiskill":
 		return true
 	}
-	return source.IsFile(filepath.Join(dir, "index.md")) || source.IsFile(filepath.Join(dir, "SKILL.md"))
+	return source.IsFile(filepath.Join(dir, "index.md")) || source.IsFile(filepath.Join(dir, discover.SkillFile))
 }
 
 func hasConfig(dir string) bool { return source.IsFile(filepath.Join(dir, config.FileName)) }

@@ -83,8 +83,10 @@ type slot struct{ at, knownAt int }
 // takeKnown takes the known records whose files need not be looked at, and returns the slots of all the other files.
 func (r *reader) takeKnown(files []*source.Entry) []slot {
 	var left []slot
-	if len(r.known.records) == 0 || len(files) > 0 && files[0].Hash == "" && !r.known.isCurrent {
-		left = make([]slot, 0, len(files)) // all of them will be
+	isFromDisk := len(files) > 0 && files[0].Hash == ""
+	areAllLeft := len(r.known.records) == 0 || isFromDisk && !r.known.isCurrent
+	if areAllLeft {
+		left = make([]slot, 0, len(files))
 	}
 	known, next := r.known.records, 0
 	for at, file := range files {
