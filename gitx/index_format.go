@@ -30,10 +30,19 @@ type indexFile struct {
 type indexEntry struct {
 	// Entry has kind Dir for a folder that a sparse index keeps folded; its path then ends in "/".
 	source.Entry
+	// seen is what git last saw of the file on disk.
+	seen                      sighting
 	stage                     uint8
 	intentToAdd, skipWorktree bool
 	assumeUnchanged           bool
 	isSubmodule               bool
+}
+
+// sighting is a file's time of modification and size, in one number to keep the entries small.
+type sighting uint64
+
+func newSighting(seconds, nanoseconds, size uint32) sighting {
+	return sighting(seconds)<<32 + sighting(nanoseconds) + sighting(size)
 }
 
 var errIndexDamaged = errors.New("it is damaged")
@@ -119,12 +128,15 @@ func (c *cursor) entry(version, hashSize int, previous string) (entry indexEntry
 	const extendedFlag, skipWorktreeFlag, intentToAddFlag, longestCountedPath = 0x4000, 0x4000, 0x2000, 0xFFF
 	const assumeUnchangedFlag = 0x8000
 	start := len(c.rest)
-	c.take(24) // times, device and inode
+	c.take(8) // the time of the last change of status
+	seconds, nanoseconds := c.number(4), c.number(4)
+	c.take(8) // device and inode
 	mode := filemode.FileMode(c.number(4))
 	entry.Kind = kindOf(mode)
 	entry.isSubmodule = mode == filemode.Submodule
 	entry.IsSymlink = mode == filemode.Symlink
-	c.take(12) // owner and size
+	c.take(8) // owner
+	entry.seen = newSighting(uint32(seconds), uint32(nanoseconds), uint32(c.number(4)))
 	entry.Hash = c.take(hashSize)
 	flags := c.number(2)
 	entry.stage = uint8(flags >> 12 & 3)

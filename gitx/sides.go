@@ -218,7 +218,8 @@ func (r *Repository) protectPublished(sides *source.Sides, published ID, doubt s
 			return err
 		}
 	}
-	if sides.Doubt = doubt; published == "" {
+	sides.Doubt, sides.IsPublishedAGuess = doubt, published == ""
+	if published == "" {
 		published = parents[0]
 	}
 	for _, parent := range parents {

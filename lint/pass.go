@@ -207,7 +207,9 @@ type Loosening struct {
 	Place
 	// In a message, What follows "this change", and Effect follows What. Reason is the change's own, if it gives one.
 	What, Effect, Reason string
-	Approval             Approval
-	// Hides are some of the errors that it would hide.
+	// Help, if set, replaces the advice to undo it.
+	Help     string
+	Approval Approval
+	// Hides are some of the errors that it would hide, or of the files that it concerns.
 	Hides []Related
 }

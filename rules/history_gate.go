@@ -8,7 +8,7 @@ import (
 var _ = register(lint.Rule{
 	ID: "history/gate-loosened", Severity: lint.Error, Guarded: true,
 	Summary: "The change checks less than before: it lowers a severity, takes records out of the check, " +
-		"hides a new error, changes `approvers`, or weakens what runs wisk-lint.",
+		"hides a new error, changes `approvers`, weakens what runs wisk-lint, or edits what a filter of git's hides.",
 	Reason: "An agent that is told to make the check pass may do just that. " +
 		"Where it concerns the errors of a Wisk bundle, " +
 		"it needs a maintainer's approval, and the same change cannot switch that off. Anything else is a warning, " +
@@ -38,6 +38,8 @@ func looseningFinding(loosening lint.Loosening) lint.Finding {
 		finding.Topic = unreadableTopic(loosening.Path)
 	}
 	switch {
+	case loosening.Help != "":
+		finding.Help = loosening.Help
 	case loosening.Approval == lint.NoApproval:
 		finding.Default = lint.Warning
 		finding.Help = "make sure that a reviewer agrees; nothing else is needed"

@@ -60,6 +60,17 @@ func TestAllowingWhatIsCommitted(t *testing.T) {
 	}
 }
 
+func TestWithoutARemoteTheHookDoesNotCallAnAllowanceUnused(t *testing.T) {
+	t.Parallel()
+	d := linttest.Example(t)
+	d.Git("switch", "--quiet", "--create", "work")
+	d.Set(firstCheck, "result: 40 passed").Commit()
+	d.Expect(0, "allow --reason deliberate --base main")
+	d.Stage().Want("", "--staged")
+	d.Git("checkout", "main", "--", firstCheck)
+	d.Expect(1, "--base main", "1 allowance for which it has no use")
+}
+
 func TestTheAllowCommandWorksAsPrinted(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"--staged", "--base origin/main", "--commit HEAD", "--base origin/main --head HEAD"} {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint/linttest"
 )
@@ -86,6 +87,46 @@ func withFilter(d *linttest.Dir, clean string) *linttest.Dir {
 	d.Write(".gitattributes", "*.md filter=vault\n").Git("add", "--renormalize", ".")
 	d.Commit()
 	return d
+}
+
+func TestAFilterDoesNotLetHistoryBeRewrittenUnseen(t *testing.T) {
+	t.Parallel()
+	const loosened = "history/gate-loosened"
+	filtered := func() *linttest.Dir {
+		d := linttest.Example(t).Write(configFile, "exclude: [draft.md]\n")
+		return withFilter(d, `printf '\000CRYPT\000'; base64`)
+	}
+	d := filtered()
+	d.Want("", "--base", "HEAD")
+	d.SetBody(firstCheck, "Rewritten.\n").Want(loosened, "--base", "HEAD")
+	d.Expect(1, "--base HEAD", "1 published file that git stores in encoded form", firstCheck)
+	d.Expect(0, "--base HEAD --approved")
+	d.Commit()
+	d.Want(loosened, "--base", "HEAD~")
+
+	d = filtered().Remove(firstCheck)
+	d.Expect(1, "--base HEAD", loosened)
+	d.Commit()
+	d.Clone().Expect(1, "--commit HEAD", loosened)
+
+	// The change takes the filter away, so that only the old side is unreadable.
+	d = filtered().Remove(".gitattributes").SetBody(firstCheck, "Rewritten.\n")
+	d.Git("add", "--renormalize", "--", "knowledge")
+	d.Commit()
+	d.Expect(1, "--commit HEAD", loosened)
+
+	// What the help says works.
+	d = filtered()
+	d.OK(os.Chtimes(d.Join(firstCheck), time.Time{}, time.Now().Add(-time.Hour)))
+	d.Expect(1, "--base HEAD", "run `git status`")
+	d.Git("status")
+	d.Want("", "--base", "HEAD")
+
+	d = filtered().Write(".git/info/attributes", configFile+" filter=vault\n")
+	d.Git("add", "--renormalize", ".")
+	d.Commit()
+	d.Want("", "--base", "HEAD")
+	d.Write(configFile, "rules: {history/*: off}\n").Want(loosened, "--base", "HEAD")
 }
 
 func TestAFilterIsNamedAndNeverRun(t *testing.T) {

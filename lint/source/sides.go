@@ -16,6 +16,8 @@ type Sides struct {
 	Inherited []Step
 	// Doubt, if set, says why Published may hold records that are not published yet.
 	Doubt string
+	// IsPublishedAGuess is true if the default branch is unknown, and the commit before the change stands in for it.
+	IsPublishedAGuess bool
 	// Unmerged are the paths of New that still have conflicts.
 	Unmerged []string
 	// Disk is the working tree with nothing ignored, where Wisk installs its managed files.
@@ -67,6 +69,8 @@ type Git interface {
 	Hash(text string) string
 	// Verify fails if the stored object of a file cannot be read.
 	Verify(file Entry) error
+	// IsCheckedOut reports whether the index has a stored file, and the copy on disk is as git last saw it.
+	IsCheckedOut(file Entry) bool
 	// AtCommit returns the files of a commit named by its id; nil if the repository lacks it.
 	AtCommit(id string) *Snapshot
 	// States reads a branch. Nothing else may use the repository meanwhile, since it may fetch.
@@ -86,6 +90,9 @@ func (NoGit) Hash(text string) string { return strconv.FormatUint(maphash.String
 
 // Verify implements Git.
 func (NoGit) Verify(Entry) error { return nil }
+
+// IsCheckedOut implements Git.
+func (NoGit) IsCheckedOut(Entry) bool { return false }
 
 // States implements Git.
 func (NoGit) States(Branch) (States, error) { return States{}, nil }

@@ -14,9 +14,6 @@ import (
 func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]*lint.Finding, error) {
 	var findings []*lint.Finding
 	for i, old := range s.old {
-		if !c.Sides.IsStored && old.HasFilteredSettings() {
-			return nil, nil // every setting would look new; describe gives a notice
-		}
 		own, err := c.gateAgainst(s, old, found, settled)
 		if err != nil {
 			return nil, err
@@ -35,13 +32,20 @@ func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]*lint
 
 func (c *check) gateAgainst(s *sides, old oldSide, found *analysis, settled settle.Settled) ([]*lint.Finding, error) {
 	change := &gate.Change{
-		Rules:     c.Rules,
-		Old:       old.Side,
-		Now:       s.now,
-		Strict:    old.strict,
-		Bundles:   old.strictChanges,
-		WiskRoots: wiskRoots(s, old),
-		History:   found.ofBranch,
+		Rules:          c.Rules,
+		Old:            old.Side,
+		Now:            s.now,
+		Strict:         old.strict,
+		Bundles:        old.strictChanges,
+		WiskRoots:      wiskRoots(s, old),
+		History:        found.ofBranch,
+		MayLackHistory: c.Sides.IsPublishedAGuess,
+		Git:            c.Sides.Git,
+	}
+	seen := &lint.Gate{Old: old.Files, New: s.now.Files, WiskRoots: change.WiskRoots}
+	if !c.Sides.IsStored && old.HasFilteredSettings() {
+		seen.Loosenings = change.Uncompared() // every setting would look new
+		return analyse.Gate(c.Rules, seen)
 	}
 	if len(change.WiskRoots) > 0 {
 		var err error
@@ -54,12 +58,8 @@ func (c *check) gateAgainst(s *sides, old oldSide, found *analysis, settled sett
 			return nil, err
 		}
 	}
-	return analyse.Gate(c.Rules, &lint.Gate{
-		Loosenings: change.Loosenings(),
-		Old:        old.Files,
-		New:        s.now.Files,
-		WiskRoots:  change.WiskRoots,
-	})
+	seen.Loosenings = change.Loosenings()
+	return analyse.Gate(c.Rules, seen)
 }
 
 // wiskRoots returns an old side's Wisk bundles, loaded or not.

@@ -11,6 +11,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // Change is a change against one old side.
@@ -25,10 +26,13 @@ type Change struct {
 	WiskRoots []string
 	// History is all that the branch has done to published records, which its allowances are for.
 	History []*lint.Finding
+	// MayLackHistory is true if earlier commits of the branch may have done more than that.
+	MayLackHistory bool
 	// UnderOldSettings are the findings of Strict as the old side's settings would show them.
 	// They are needed only if Strict is not Now.
 	UnderOldSettings []settle.Finding
 	Silenced         Silenced
+	Git              source.Git
 }
 
 // Loosenings returns the ways in which the new side checks less.
@@ -43,6 +47,7 @@ func (c *Change) Loosenings() []lint.Loosening {
 		c.ofExcludedPlaces(),
 		c.ofBaseline(),
 		c.ofComments(),
+		c.Uncompared(),
 	)
 }
 
@@ -58,13 +63,15 @@ func ConcernsWisk(side *load.Side, f *lint.Finding) bool {
 // appliesToBundles is false for the rules of skills and workflows.
 func appliesToBundles(rule *lint.Rule) bool { return rule.OnRepository == nil || rule.OnFile != nil }
 
+// mostShown bounds the places that one loosening lists.
+const mostShown = 5
+
 // needingApproval returns a loosening as one that needs approval, with the errors that it would hide.
 func needingApproval(loosening lint.Loosening, hidden []settle.Finding) lint.Loosening {
 	loosening.Approval = lint.NeedsApproval
 	if len(hidden) == 0 {
 		return loosening
 	}
-	const mostShown = 5
 	var rules []string
 	for i, f := range hidden {
 		if !slices.Contains(rules, f.Rule.ID) {

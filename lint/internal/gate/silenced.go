@@ -46,7 +46,8 @@ func (c *Change) ofBaseline() []lint.Loosening {
 		}
 		loosenings = append(loosenings, loosening)
 	}
-	if unused := c.Now.Baseline.UnusedAllowancesBeyond(c.Old.Baseline, c.History); len(unused) > 0 {
+	unused := c.Now.Baseline.UnusedAllowancesBeyond(c.Old.Baseline, c.History)
+	if len(unused) > 0 && !c.MayLackHistory {
 		loosening := lint.Loosening{
 			Place:  lint.AtSpan(baseline.FileName, "allowed", unused[0].Span),
 			What:   "adds " + lint.Count(len(unused), "allowance") + " for which it has no use",
