@@ -12,7 +12,8 @@ import (
 
 // attributes says which filter git would give a path, as gitattributes(5) describes it.
 type attributes struct {
-	*Repository
+	// textIn returns a folder's own file.
+	textIn    func(dir string) string
 	foldsCase bool
 	// user is weaker than the files of the folders, and info is stronger.
 	user, info []attributeLine
@@ -27,9 +28,22 @@ type attributeLine struct {
 	words   []string
 }
 
-func (r *Repository) readAttributes() *attributes {
+const attributesFile = ".gitattributes"
+
+// readAttributes returns those of the working tree.
+func (r *Repository) readAttributes() *attributes { return r.attributesFrom(r.attributesOnDisk) }
+
+// attributesOf returns those that git would apply if some files were checked out.
+func (r *Repository) attributesOf(files *source.Snapshot) *attributes {
+	return r.attributesFrom(func(dir string) string {
+		text, _ := files.ReadPath(source.Child(dir, attributesFile)) // most folders have none
+		return text
+	})
+}
+
+func (r *Repository) attributesFrom(textIn func(dir string) string) *attributes {
 	settings := r.newSettings()
-	a := &attributes{Repository: r, foldsCase: settings.isOn("ignorecase", false), macros: map[string][]string{}}
+	a := &attributes{textIn: textIn, foldsCase: settings.isOn("ignorecase", false), macros: map[string][]string{}}
 	a.user = a.parse("", settings.fileText("attributesfile", "attributes"))
 	a.info = a.parse("", readText(filepath.Join(r.commonDir, "info", "attributes")))
 	for _, line := range slices.Concat(a.user, a.inFolder(""), a.info) {
@@ -70,19 +84,19 @@ func (a *attributes) inFolder(dir string) []attributeLine {
 	return lines.([]attributeLine)
 }
 
-// textIn reads a folder's own file from the disk, or else from the index.
-func (a *attributes) textIn(dir string) string {
-	file := source.Entry{Path: source.Join(dir, ".gitattributes")}
-	content, err := source.Disk{Root: a.Root}.Read(file, source.MaxFileSize, nil)
+// attributesOnDisk reads a folder's own file from the disk, or else from the index.
+func (r *Repository) attributesOnDisk(dir string) string {
+	file := source.Entry{Path: source.Join(dir, attributesFile)}
+	content, err := source.Disk{Root: r.Root}.Read(file, source.MaxFileSize, nil)
 	if err == nil {
 		return content.Text
 	}
-	x, err := a.index()
+	x, err := r.index()
 	if err != nil || !x.tracks(file) {
 		return ""
 	}
 	// git, too, passes over one that it cannot read.
-	text, _ := a.readAs("blob", ID(withPrefix(x.entries, file.Path)[0].Hash), source.MaxFileSize)
+	text, _ := r.readAs("blob", ID(withPrefix(x.entries, file.Path)[0].Hash), source.MaxFileSize)
 	return text
 }
 

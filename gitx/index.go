@@ -41,7 +41,7 @@ func (r *Repository) readIndex() (*index, error) {
 		const help = "`git status` says more, and `git read-tree HEAD` makes a new one"
 		return nil, fmt.Errorf("cannot read git's index: %w; %s", err, help)
 	}
-	x := &index{treeStore: treeStore{r}, indexFile: file}
+	x := &index{treeStore: treeStore{Repository: r}, indexFile: file}
 	for i := range file.entries {
 		entry := &file.entries[i]
 		x.hasUnwatched = x.hasUnwatched || isUnwatched(entry)

@@ -38,12 +38,8 @@ type indexEntry struct {
 	isSubmodule               bool
 }
 
-// sighting is a file's time of modification and size, in one number to keep the entries small.
-type sighting uint64
-
-func newSighting(seconds, nanoseconds, size uint32) sighting {
-	return sighting(seconds)<<32 + sighting(nanoseconds) + sighting(size)
-}
+// sighting is a file's time of modification and size.
+type sighting struct{ seconds, nanoseconds, size uint32 }
 
 var errIndexDamaged = errors.New("it is damaged")
 
@@ -129,14 +125,15 @@ func (c *cursor) entry(version, hashSize int, previous string) (entry indexEntry
 	const assumeUnchangedFlag = 0x8000
 	start := len(c.rest)
 	c.take(8) // the time of the last change of status
-	seconds, nanoseconds := c.number(4), c.number(4)
+	entry.seen.seconds = uint32(c.number(4))
+	entry.seen.nanoseconds = uint32(c.number(4))
 	c.take(8) // device and inode
 	mode := filemode.FileMode(c.number(4))
 	entry.Kind = kindOf(mode)
 	entry.isSubmodule = mode == filemode.Submodule
 	entry.IsSymlink = mode == filemode.Symlink
 	c.take(8) // owner
-	entry.seen = newSighting(uint32(seconds), uint32(nanoseconds), uint32(c.number(4)))
+	entry.seen.size = uint32(c.number(4))
 	entry.Hash = c.take(hashSize)
 	flags := c.number(2)
 	entry.stage = uint8(flags >> 12 & 3)

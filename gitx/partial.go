@@ -74,7 +74,7 @@ func (r *Repository) visitOpenedFiles(visit func(source.Entry)) {
 	var walk func(dir source.Entry)
 	walk = func(dir source.Entry) {
 		seen[dir] = true
-		entries, _ := treeStore{r}.List(dir) // a check that needs this folder reports it
+		entries, _ := treeStore{Repository: r}.List(dir) // a check that needs this folder reports it
 		for _, entry := range entries {
 			if entry.Kind == source.File {
 				visit(entry)

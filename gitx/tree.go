@@ -2,6 +2,7 @@ package gitx
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"sync"
 
@@ -24,10 +25,17 @@ func (r *Repository) Commit(id ID) (*source.Snapshot, error) {
 }
 
 func (r *Repository) newSnapshot(c *commit) *source.Snapshot {
-	return source.New(treeStore{r}, string(c.tree))
+	var files *source.Snapshot
+	own := sync.OnceValue(func() *attributes { return r.attributesOf(files) })
+	files = source.New(treeStore{Repository: r, ownAttributes: own}, string(c.tree))
+	return files
 }
 
-type treeStore struct{ *Repository }
+type treeStore struct {
+	*Repository
+	// ownAttributes is set for a commit, whose .gitattributes may name a filter that the working tree's does not.
+	ownAttributes func() *attributes
+}
 
 // List shares the listing of a folder between all the snapshots in which it has the same hash.
 func (s treeStore) List(dir source.Entry) ([]source.Entry, error) {
@@ -102,10 +110,15 @@ func (s treeStore) Read(file source.Entry, limit int64, into *source.Buffer) (so
 	if err != nil {
 		return content, err
 	}
-	if err := s.filterError(file, content.Text, checkedOut); err != nil {
-		return source.Content{}, err
+	err = s.filterError(file, content.Text, checkedOut)
+	if err == nil {
+		return content, nil
 	}
-	return content, nil
+	// The facts of Markdown are cached by its hash, so whether that can be read must not depend on the disk.
+	if checkedOut != "" && !isEncoded(checkedOut) && path.Ext(file.Path) != ".md" && s.IsCheckedOut(file) {
+		return source.Content{Text: checkedOut}, nil
+	}
+	return source.Content{}, err
 }
 
 // Stamp implements source.Store. A stored file is known by its hash.

@@ -48,7 +48,7 @@ type worktree struct {
 // List implements source.Store.
 func (w *worktree) List(dir source.Entry) ([]source.Entry, error) {
 	if dir.Hash != "" {
-		return treeStore{w.Repository}.List(dir)
+		return w.stored().List(dir)
 	}
 	entries, listErr := w.disk.List(w.diskEntry(dir))
 	x, err := w.tracked()
@@ -70,6 +70,8 @@ func (w *worktree) List(dir source.Entry) ([]source.Entry, error) {
 	w.classify(staged, entries)
 	return entries, nil
 }
+
+func (w *worktree) stored() treeStore { return treeStore{Repository: w.Repository} }
 
 func byPath(a, b source.Entry) int { return strings.Compare(a.Path, b.Path) }
 
@@ -126,7 +128,7 @@ func (w *worktree) Read(file source.Entry, limit int64, into *source.Buffer) (co
 		return content, err
 	}
 	// A checkout that lacks the filter, or its key, holds what git stores.
-	if err := w.filterError(file, content.Text, ""); err != nil {
+	if err := w.stored().filterError(file, content.Text, ""); err != nil {
 		return source.Content{}, err
 	}
 	return content, nil

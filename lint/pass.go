@@ -210,6 +210,6 @@ type Loosening struct {
 	// Help, if set, replaces the advice to undo it.
 	Help     string
 	Approval Approval
-	// Hides are some of the errors that it would hide, or of the files that it concerns.
-	Hides []Related
+	// Related are some of the errors that it would hide, or of the other files that it concerns.
+	Related []Related
 }

@@ -28,7 +28,7 @@ func looseningFinding(loosening lint.Loosening) lint.Finding {
 		Place:    loosening.Place,
 		Value:    loosening.What,
 		Message:  "this change " + loosening.What + loosening.Effect,
-		Related:  loosening.Hides,
+		Related:  loosening.Related,
 		Approval: loosening.Approval,
 	}
 	if loosening.Reason != "" {
@@ -43,7 +43,7 @@ func looseningFinding(loosening lint.Loosening) lint.Finding {
 	case loosening.Approval == lint.NoApproval:
 		finding.Default = lint.Warning
 		finding.Help = "make sure that a reviewer agrees; nothing else is needed"
-	case loosening.Hides != nil:
+	case loosening.Related != nil:
 		finding.Help = "undo that, and put the hidden errors right"
 	default:
 		finding.Help = "undo that"

@@ -99,7 +99,7 @@ func TestAFilterDoesNotLetHistoryBeRewrittenUnseen(t *testing.T) {
 	d := filtered()
 	d.Want("", "--base", "HEAD")
 	d.SetBody(firstCheck, "Rewritten.\n").Want(loosened, "--base", "HEAD")
-	d.Expect(1, "--base HEAD", "1 published file that git stores in encoded form", firstCheck)
+	d.Expect(1, "--base HEAD", "1 published file that git stores through a filter", firstCheck)
 	d.Expect(0, "--base HEAD --approved")
 	d.Commit()
 	d.Want(loosened, "--base", "HEAD~")
@@ -127,6 +127,48 @@ func TestAFilterDoesNotLetHistoryBeRewrittenUnseen(t *testing.T) {
 	d.Commit()
 	d.Want("", "--base", "HEAD")
 	d.Write(configFile, "rules: {history/*: off}\n").Want(loosened, "--base", "HEAD")
+}
+
+func TestTakingAFilterAwayDoesNotFreeWhatItHid(t *testing.T) {
+	t.Parallel()
+	const clean, loosened = `printf '\000CRYPT\000'; base64`, "history/gate-loosened"
+	withSecretConfig := func() *linttest.Dir {
+		d := linttest.Example(t).Write(configFile, "approvers: [a]\n").Write(".gitattributes", configFile+" filter=vault\n")
+		d.Git("config", "filter.vault.clean", clean)
+		d.Commit()
+		return d
+	}
+	d := withSecretConfig().Remove(".gitattributes", configFile)
+	d.Commit()
+	d.Expect(1, "--commit HEAD", loosened)
+
+	// While the config is unchanged, the other settings are compared as ever.
+	d = addBadNote(withSecretConfig(), "bad").Write("knowledge/.okfignore", "bad.md\n")
+	d.Expect(1, "--base HEAD", loosened, ".okfignore")
+
+	d = withFilter(linttest.Example(t), clean).Remove(".gitattributes").Write(".git/info/attributes", "*.md filter=vault\n")
+	d.SetBody(firstCheck, "Rewritten.\n").Commit()
+	d.Clone().Expect(1, "--commit HEAD", loosened)
+
+	d = withFilter(linttest.Example(t), clean).Remove(".gitattributes", "knowledge")
+	d.Commit()
+	d.Expect(1, "--commit HEAD", loosened)
+}
+
+func TestOnlyPublishedRecordsBehindAFilterNeedApproval(t *testing.T) {
+	t.Parallel()
+	const note = "knowledge/notes.md"
+	d := linttest.Example(t).Write(note, "# Caf\xe9, and no filter\n")
+	d.Commit()
+	d.Write(note, plainNote).Want("", "--base", "HEAD")
+
+	d = linttest.Example(t).Clone().Write(".gitattributes", "notes.md filter=vault\n").Write(note, plainNote)
+	d.Git("config", "filter.vault.clean", "base64")
+	d.Commit()
+	d.Remove(note).Stage().Want("", "--staged")
+
+	d = withFilter(smallBundle(t).Write("kb/a.md", plainNote), "base64")
+	d.Remove("kb/a.md").Want("", "--base", "HEAD")
 }
 
 func TestAFilterIsNamedAndNeverRun(t *testing.T) {
@@ -187,6 +229,6 @@ func TestSettingsBehindAFilterAreNotNew(t *testing.T) {
 		d := smallBundle(t).Write("kb/draft.md", "# Draft\n").Write(path, text)
 		d.Write(".git/info/attributes", path+" filter=vault\n")
 		withFilter(d, `printf '\000'; base64`).Want("", "--base", "HEAD")
-		d.Expect(0, "--base HEAD", "not compared")
+		d.Want("", "--staged")
 	}
 }

@@ -102,8 +102,9 @@ func (f *finder) indexOf(dir string) indexFacts {
 }
 
 func declaredVersion(index string, scratch *document.Scratch) string {
-	// Without its NUL bytes, UTF-16 shows the key too. The search is quickest from a rare letter.
-	if !strings.Contains(strings.ReplaceAll(index, "\x00", ""), "kf_version") {
+	const endOfKey = "kf_version" // a search is quickest from a rare letter
+	// Without its NUL bytes, UTF-16 shows the key too.
+	if !strings.Contains(strings.ReplaceAll(index, "\x00", ""), endOfKey) {
 		return ""
 	}
 	doc := scratch.Load(index, nil)

@@ -23,8 +23,10 @@ type Suppression struct {
 }
 
 // MayHaveSuppressions is a test of a file's text that spares parsing it.
-// The search is quickest from a rare letter.
-func MayHaveSuppressions(text string) bool { return strings.Contains(text, directive[len("wis"):]) }
+func MayHaveSuppressions(text string) bool {
+	const endOfDirective = "k-lint:" // a search is quickest from a rare letter
+	return strings.Contains(text, endOfDirective)
+}
 
 // Suppressions returns the names in "wisk-lint: ignore RULE -- reason" comments, and in those with ignore-next-line.
 // The same words in a value or in code are not a comment.

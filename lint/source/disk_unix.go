@@ -28,9 +28,13 @@ func (d descriptor) Read(into []byte) (int, error) {
 // openFolders holds the root and the large folders. The system finds a file sooner from there.
 type openFolders struct {
 	mu sync.Mutex
-	// list is replaced whole, so that it can be read without the lock. A folder comes before those above it.
+	// list is replaced whole, so that it can be read without the lock.
+	// The last one that was opened comes first, and is usually the deepest.
 	list atomic.Pointer[[]openFolder]
 }
+
+// openCount is that of the whole process, since only the collector closes the folders of a past snapshot.
+var openCount atomic.Int64
 
 type openFolder struct {
 	descriptor
@@ -47,7 +51,7 @@ func (o *openFolders) all() []openFolder {
 // wants reports whether a folder is worth keeping open, and is not yet.
 func (o *openFolders) wants(path string, entries int) bool {
 	const leastEntries, mostFolders = 200, 32
-	if o == nil || entries < leastEntries && path != "" || len(o.all()) >= mostFolders {
+	if o == nil || entries < leastEntries && path != "" || openCount.Load() >= mostFolders {
 		return false
 	}
 	return !slices.ContainsFunc(o.all(), func(open openFolder) bool { return open.path == path })
@@ -63,7 +67,13 @@ func (o *openFolders) keep(path string, folder descriptor, entries int) {
 	defer o.mu.Unlock()
 	list := append([]openFolder{{folder, path}}, o.all()...)
 	o.list.Store(&list)
-	runtime.AddCleanup(o, descriptor.close, folder)
+	openCount.Add(1)
+	runtime.AddCleanup(o, release, folder)
+}
+
+func release(folder descriptor) {
+	folder.close()
+	openCount.Add(-1)
 }
 
 // place returns an open folder above a file, and the path from there. Keep d.large alive while that is in use.

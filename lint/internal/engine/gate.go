@@ -32,15 +32,14 @@ func (c *check) gate(s *sides, found *analysis, settled settle.Settled) ([]*lint
 
 func (c *check) gateAgainst(s *sides, old oldSide, found *analysis, settled settle.Settled) ([]*lint.Finding, error) {
 	change := &gate.Change{
-		Rules:          c.Rules,
-		Old:            old.Side,
-		Now:            s.now,
-		Strict:         old.strict,
-		Bundles:        old.strictChanges,
-		WiskRoots:      wiskRoots(s, old),
-		History:        found.ofBranch,
-		MayLackHistory: c.Sides.IsPublishedAGuess,
-		Git:            c.Sides.Git,
+		Sides:     c.Sides,
+		Rules:     c.Rules,
+		Old:       old.Side,
+		Now:       s.now,
+		Strict:    old.strict,
+		Bundles:   old.strictChanges,
+		WiskRoots: wiskRoots(s, old),
+		History:   found.ofBranch,
 	}
 	seen := &lint.Gate{Old: old.Files, New: s.now.Files, WiskRoots: change.WiskRoots}
 	if !c.Sides.IsStored && old.HasFilteredSettings() {

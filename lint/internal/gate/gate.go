@@ -17,6 +17,7 @@ import (
 // Change is a change against one old side.
 type Change struct {
 	Rules    lint.Rules
+	Sides    *source.Sides
 	Old, Now *load.Side
 	// Strict is the new side's files under settings no looser than the old side's.
 	Strict *load.Side
@@ -26,13 +27,10 @@ type Change struct {
 	WiskRoots []string
 	// History is all that the branch has done to published records, which its allowances are for.
 	History []*lint.Finding
-	// MayLackHistory is true if earlier commits of the branch may have done more than that.
-	MayLackHistory bool
 	// UnderOldSettings are the findings of Strict as the old side's settings would show them.
 	// They are needed only if Strict is not Now.
 	UnderOldSettings []settle.Finding
 	Silenced         Silenced
-	Git              source.Git
 }
 
 // Loosenings returns the ways in which the new side checks less.
@@ -79,7 +77,7 @@ func needingApproval(loosening lint.Loosening, hidden []settle.Finding) lint.Loo
 		}
 		if i < mostShown {
 			message := "it hides " + f.Rule.ID + ": " + f.WithoutOldValue().Message
-			loosening.Hides = append(loosening.Hides, lint.Related{Place: f.Place, Message: message})
+			loosening.Related = append(loosening.Related, lint.Related{Place: f.Place, Message: message})
 		}
 	}
 	loosening.Effect += fmt.Sprintf(", which hides %s (%s)", lint.Count(len(hidden), "error"), lint.List(rules))

@@ -7,6 +7,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/internal/gate"
 	"github.com/wisk-lint/wisk-lint/lint/internal/stagetest"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // loosenings describes what a new config loosens. A "!" marks what needs approval.
@@ -18,7 +19,7 @@ func loosenings(t *testing.T, wiskRoots []string, was, now string) string {
 	old := stagetest.Load(t, stagetest.With(files, ".wisk-lint.yaml", was), rules)
 	side := stagetest.Load(t, stagetest.With(files, ".wisk-lint.yaml", now), rules)
 	change := gate.Change{
-		Rules: rules, Old: old, Now: side, Strict: side,
+		Rules: rules, Sides: &source.Sides{}, Old: old, Now: side, Strict: side,
 		Bundles: stagetest.Changes(t, old, side), WiskRoots: wiskRoots,
 	}
 	var texts []string

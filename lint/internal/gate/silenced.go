@@ -47,7 +47,8 @@ func (c *Change) ofBaseline() []lint.Loosening {
 		loosenings = append(loosenings, loosening)
 	}
 	unused := c.Now.Baseline.UnusedAllowancesBeyond(c.Old.Baseline, c.History)
-	if len(unused) > 0 && !c.MayLackHistory {
+	// Without the default branch, History lacks what earlier commits did. The check of the pull request decides.
+	if len(unused) > 0 && !c.Sides.IsPublishedAGuess {
 		loosening := lint.Loosening{
 			Place:  lint.AtSpan(baseline.FileName, "allowed", unused[0].Span),
 			What:   "adds " + lint.Count(len(unused), "allowance") + " for which it has no use",
@@ -99,7 +100,7 @@ func (c *Change) ofComments() []lint.Loosening {
 		}
 		for _, comment := range c.Now.CommentsOf(f.Path).List() {
 			loosening := c.ofComment(comment, "makes use of a comment that suppresses ", hidden)
-			if loosening.Hides != nil {
+			if loosening.Related != nil {
 				loosenings = append(loosenings, loosening)
 			}
 		}

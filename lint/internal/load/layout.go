@@ -6,7 +6,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -155,18 +154,19 @@ func (l *Layout) NoLooserThan(old *Layout) *Layout {
 	return strict
 }
 
-// HasFilteredSettings reports whether a filter of git's hides the config, the baseline or some IgnoreFile.
-func (l *Layout) HasFilteredSettings() bool {
-	if !l.Files.MetFiltered() {
-		return false
-	}
-	faults := []error{l.Fault}
+// SettingsPaths returns where the config, the baseline and each IgnoreFile would be.
+func (l *Layout) SettingsPaths() []string {
+	paths := []string{config.FileName, baseline.FileName}
 	for _, root := range l.Roots {
-		_, err := l.Files.ReadPath(source.Join(root, IgnoreFile))
-		faults = append(faults, err)
+		paths = append(paths, source.Child(root, IgnoreFile))
 	}
-	_, isFiltered := errors.AsType[*source.FilteredError](errors.Join(faults...))
-	return isFiltered
+	return paths
+}
+
+// HasFilteredSettings reports whether a filter of git's hides one of SettingsPaths.
+func (l *Layout) HasFilteredSettings() bool {
+	isFiltered := func(path string) bool { return l.Files.Filtered(path) != nil }
+	return l.Files.MetFiltered() && slices.ContainsFunc(l.SettingsPaths(), isFiltered)
 }
 
 // IgnoreText returns a bundle's IgnoreFile. One that is missing or cannot be read excludes nothing.
