@@ -23,7 +23,7 @@ func (p *Pass) Report(finding Finding) {
 	finding.Rule = p.Rule
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.Findings = append(p.Findings, finding)
+	p.Findings = append(source.WithRoom(p.Findings, 1), finding)
 }
 
 // FilePass is what an OnFile check sees.

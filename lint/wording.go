@@ -8,7 +8,7 @@ import (
 )
 
 // Quote shows a value from a document in a message: in quotes, on one line, and of bounded length.
-func Quote(text string) string { return fmt.Sprintf("%q", Shorten(text)) }
+func Quote(text string) string { return strconv.Quote(Shorten(text)) }
 
 // Shorten cuts the middle out of a long text.
 func Shorten(text string) string { return ShortenCode(text) }

@@ -56,35 +56,40 @@ var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
 // doubtfulLinksOf reads a document only if the cheap scan found something that may be a faulty link.
 func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	defer lint.Blame(r.Path)
-	var suspects map[string]bool
+	// suspects holds what following each text has shown.
+	type written struct {
+		text    string
+		isField bool
+	}
+	var suspects map[written]link
 	for fact := range r.All() {
 		scanned := link{from: r, Piece: document.Piece{Text: fact.Text}, isField: fact.Is(bundle.FactPath)}
 		if (scanned.isField || fact.Is(bundle.FactLink)) && scanned.follow(b) {
 			if suspects == nil {
-				suspects = map[string]bool{}
+				suspects = map[written]link{}
 			}
-			suspects[fact.Text] = true
+			suspects[written{fact.Text, scanned.isField}] = scanned
 		}
 	}
 	if suspects == nil {
 		return nil
 	}
-	var links []link
-	b.Files.Inspect(r.Path, func(doc *document.Document) {
-		for _, piece := range doc.LinksWhere(func(destination string) bool { return suspects[destination] }) {
-			links = append(links, link{from: r, Piece: piece})
-		}
-		for _, field := range bundle.PathFields(doc.Front) {
-			piece := document.Piece{Text: strings.Clone(field.Text), Span: field.Span}
-			links = append(links, link{from: r, Piece: piece, isField: true})
-		}
-	})
 	var doubtful []link
-	for _, l := range links {
-		if l.follow(b) {
+	add := func(text written, span source.Span) {
+		if l, isSuspect := suspects[text]; isSuspect {
+			l.Span = span
 			doubtful = append(doubtful, l)
 		}
 	}
+	isSuspect := func(destination string) bool { return suspects[written{text: destination}].from != nil }
+	b.Files.Inspect(r.Path, func(doc *document.Document) {
+		for _, piece := range doc.LinksWhere(isSuspect) {
+			add(written{text: piece.Text}, piece.Span)
+		}
+		for _, field := range bundle.PathFields(doc.Front) {
+			add(written{field.Text, true}, field.Span)
+		}
+	})
 	return doubtful
 }
 

@@ -20,15 +20,14 @@ var _ = register(lint.Rule{
 	OnBundle: func(p *lint.BundlePass) {
 		lacksWikilinks := func(r *bundle.Record) bool { return !r.Has(bundle.FactWikilink) }
 		lint.VisitAll(slices.DeleteFunc(slices.Clone(p.WithBodyFacts()), lacksWikilinks), func(r *bundle.Record) {
-			// A target lies in memory that the next file overwrites.
-			faultOf := func(target string) lint.Finding { return wikilinkFault(p.Bundle, r, strings.Clone(target)) }
-			isFaulty := func(target string) bool { return faultOf(target).Message != "" }
-			if !slices.ContainsFunc(r.Texts(bundle.FactWikilink), isFaulty) {
+			faults := wikilinkFaults(p.Bundle, r)
+			if faults == nil {
 				return
 			}
+			isFaulty := func(target string) bool { return faults[target] != nil }
 			p.Files.Inspect(r.Path, func(doc *document.Document) {
 				for _, wikilink := range doc.WikilinksWhere(isFaulty) {
-					finding := faultOf(wikilink.Text)
+					finding := *faults[wikilink.Text]
 					finding.Place = lint.AtKey(r, "link")
 					finding.Span = new(wikilink.Span)
 					p.Report(finding)
@@ -38,13 +37,30 @@ var _ = register(lint.Rule{
 	},
 })
 
-// wikilinkFault returns a finding without its place; the zero Finding if the wikilink leads somewhere.
-func wikilinkFault(b *bundle.Bundle, from *bundle.Record, target string) lint.Finding {
+// wikilinkFaults holds, by target, the fault of each thing in a record that may be a wikilink; nil if none has any.
+func wikilinkFaults(b *bundle.Bundle, r *bundle.Record) map[string]*lint.Finding {
+	var faults map[string]*lint.Finding
+	for target := range r.Each(bundle.FactWikilink) {
+		if faults[target.Text] != nil {
+			continue
+		}
+		if fault := wikilinkFault(b, r, target.Text); fault != nil {
+			if faults == nil {
+				faults = map[string]*lint.Finding{}
+			}
+			faults[target.Text] = fault
+		}
+	}
+	return faults
+}
+
+// wikilinkFault returns a finding without its place; nil if the wikilink leads somewhere.
+func wikilinkFault(b *bundle.Bundle, from *bundle.Record, target string) *lint.Finding {
 	name, sections, _ := strings.Cut(target, "#")
 	name = strings.TrimSpace(name)
 	files := b.FollowWikilink(from.Path, name)
 	if files == nil {
-		finding := lint.Finding{
+		finding := &lint.Finding{
 			Value:   name,
 			Message: "the wikilink " + quote(name) + " matches no document",
 			Help:    "write a Markdown link to an existing document",
@@ -58,14 +74,14 @@ func wikilinkFault(b *bundle.Bundle, from *bundle.Record, target string) lint.Fi
 	for section := range strings.SplitSeq(sections, "#") {
 		has := func(file string) bool { return hasSection(b, file, strings.TrimSpace(section)) }
 		if !slices.ContainsFunc(files, has) {
-			return lint.Finding{
+			return &lint.Finding{
 				Value:   target,
 				Message: source.Base(files[0]) + " has no heading or block " + quote(section),
 				Help:    "name one of its headings, or drop that part of the wikilink",
 			}
 		}
 	}
-	return lint.Finding{}
+	return nil
 }
 
 // hasSection is true for what cannot be looked up, such as a page of a PDF.

@@ -24,13 +24,14 @@ var _ = register(lint.Rule{
 	Summary: "A Markdown file of a skill holds text that an agent reads and a reviewer does not see.",
 	Reason:  "An agent takes all of a skill for instructions. The same characters count as for `okf/hidden-text`.",
 	OnRepository: onSkillPackages(func(p skillPass, s *skillPackage) {
+		var buffer source.Buffer // a finding keeps nothing of the text
 		p.Files.Walk(s.dir, func(entry source.Entry) bool {
 			if entry.Kind == source.Dir {
 				isOtherSkill := p.Files.Is(source.Join(entry.Path, discover.SkillFile), source.File)
 				return !isOtherSkill && !discover.IsSkipped(entry.Path)
 			}
 			if entry.Kind == source.File && bundle.IsMarkdown(entry.Path) && !p.Excludes(entry.Path) {
-				text, _ := p.Files.Read(entry) // what cannot be read is for other rules to report
+				text, _ := p.Files.ReadPathInto(&buffer, entry.Path) // what cannot be read is for other rules to report
 				reportHidden(p.Pass, entry.Path, text)
 			}
 			return false

@@ -25,7 +25,7 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 		// Without a declared root, the bundle may be one subfolder of a larger one.
 		targets = append(targets, source.Join(source.Parent(b.Root), "."+path))
 	}
-	if !b.Wisk && !b.Files.Is(source.Join(b.Root, "index.md"), source.File) {
+	if !b.Wisk && !hasRootIndex.Of(b) {
 		// The root may be only a folder that holds several unmarked bundles.
 		for dir := source.Parent(from); len(dir) > len(b.Root); dir = source.Parent(dir) {
 			if b.Files.Is(source.Join(dir, "index.md"), source.File) {
@@ -35,6 +35,8 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 	}
 	return targets
 }
+
+var hasRootIndex = Derive(func(b *Bundle) bool { return b.Files.Is(source.Child(b.Root, "index.md"), source.File) })
 
 // FollowLink returns the path that a link leads to. A managed or pruned file counts as there, and what
 // git ignores does not.
@@ -74,7 +76,7 @@ func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exi
 
 // holdsUntracked reports whether a path is one of the folders that `wisk init` makes for managed records.
 func (b *Bundle) holdsUntracked(dir string) bool {
-	if !source.Within(dir, ManagedFolder(b.Root)) {
+	if len(b.index().untracked) == 0 || !source.Within(dir, ManagedFolder(b.Root)) {
 		return false
 	}
 	for path := range b.index().untracked {

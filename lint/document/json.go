@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -132,10 +131,7 @@ func (r *jsonReader) items(haveKeys bool, depth int) (items []Value) {
 			item = r.value(depth)
 			item.Key, item.KeySpan = key.Text, key.Span
 		}
-		if len(r.open) == cap(r.open) {
-			r.open = slices.Grow(r.open, len(r.open)) // append would add only a quarter, and so copy five times as much
-		}
-		r.open = append(r.open, item)
+		r.open = append(source.WithRoom(r.open, 1), item)
 		r.valuesLeft--
 		if r.valuesLeft < 0 && r.problem == nil {
 			const message = "the JSON has more than 500,000 values"

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"io"
+	"slices"
 	"unsafe"
 )
 
@@ -43,4 +44,12 @@ func (b *Buffer) readAll(file io.Reader, size, limit int64) (string, error) {
 		return "", ErrTooLarge
 	}
 	return unsafe.String(unsafe.SliceData(data), len(data)), err
+}
+
+// WithRoom returns a list with room for more items. Left to itself, append would copy a long one five times over.
+func WithRoom[T any](list []T, more int) []T {
+	if cap(list)-len(list) >= more {
+		return list
+	}
+	return slices.Grow(list, len(list)+more)
 }

@@ -35,22 +35,14 @@ func (s *items) add(name []byte, mode fs.FileMode) {
 	var head [16]byte
 	copy(head[:], name)
 	start := len(s.names)
-	s.names = append(doubled(s.names, len(name)), name...)
-	s.list = append(doubled(s.list, 1), item{
+	s.names = append(WithRoom(s.names, len(name)), name...)
+	s.list = append(WithRoom(s.list, 1), item{
 		high:  binary.BigEndian.Uint64(head[:8]),
 		low:   binary.BigEndian.Uint64(head[8:]),
 		start: uint32(start),
 		end:   uint32(len(s.names)),
 		mode:  mode,
 	})
-}
-
-// doubled makes room for more. Left to itself, append would copy a long list five times over.
-func doubled[T any](list []T, more int) []T {
-	if cap(list)-len(list) >= more {
-		return list
-	}
-	return slices.Grow(list, len(list)+more)
 }
 
 func (s *items) nameOf(i item) []byte { return s.names[i.start:i.end] }
