@@ -18,32 +18,19 @@ func isFootnoteLabel(label string) bool {
 }
 
 func (c fieldChecker) footnotes() {
-	marks := c.FootnoteMarks()
-	if marks == nil {
-		return
-	}
-	known := map[string]bool{}
-	for _, entry := range c.Front.Get("sources").Each() {
-		known[strings.ToLower(entry.Get("id").String())] = true
-	}
-	// This parses the body, so it waits for a mark that names no source.
-	addDefinitions := sync.OnceFunc(func() {
-		for _, label := range c.Markdown().Footnotes {
-			known[strings.ToLower(label)] = true
+	sources := sync.OnceValue(func() map[string]bool {
+		ids := map[string]bool{}
+		for _, entry := range c.Front.Get("sources").Each() {
+			ids[strings.ToLower(entry.Get("id").String())] = true
 		}
+		return ids
 	})
-	for _, mark := range marks {
-		label := strings.ToLower(mark.Text)
-		if known[label] || !isFootnoteLabel(mark.Text) {
-			continue
-		}
-		addDefinitions()
-		if !known[label] && c.Markdown().InProse(mark.Span.Start) {
-			c.Report(lint.Finding{
-				Place: c.At("footnote", mark.Span), Value: mark.Text,
-				Message: "the footnote " + quote(mark.Text) + " matches no source and has no definition",
-				Help:    "add a `sources` entry with that id, or define the footnote",
-			})
-		}
+	lacksSource := func(label string) bool { return isFootnoteLabel(label) && !sources()[strings.ToLower(label)] }
+	for _, mark := range c.UndefinedFootnotes(lacksSource) {
+		c.Report(lint.Finding{
+			Place: c.At("footnote", mark.Span), Value: mark.Text,
+			Message: "the footnote " + quote(mark.Text) + " matches no source and has no definition",
+			Help:    "add a `sources` entry with that id, or define the footnote",
+		})
 	}
 }

@@ -130,7 +130,10 @@ func mayNestDeeply(body string) bool {
 		}
 		lead := leadOf(line)
 		levels := len(lead) + strings.Count(lead, "\t") - strings.Count(lead, " ")/2
-		if levels >= MaxDepth && strings.Trim(line, "- \r\n") != "" && strings.Trim(line, "* \r\n") != "" {
+		// Each level takes one of these, which a long row of dashes lacks.
+		separators := countAny(lead, "> :") + 2*strings.Count(lead, "\t")
+		isRule := strings.Trim(line, "- \r\n") == "" || strings.Trim(line, "* \r\n") == ""
+		if min(levels, separators) >= MaxDepth && !isRule {
 			return true
 		}
 	}
@@ -144,10 +147,42 @@ func mayHaveBusyBlock(body string) bool {
 	}
 	for stretch := range stretches(body) {
 		for block := range strings.SplitSeq(stretch.Of(body), "\n\n") {
-			if strings.Count(block, "]") > maxInlineMarks || countAny(block, "*_") > maxInlineMarks {
+			if mayNestBrackets(block) || mayBeBusyHeading(block) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// endsPlainBrackets holds what ends the text after a "[", and what may hide a "]" from the parser.
+var endsPlainBrackets = newByteSet("[]`<$\\\n")
+
+// mayNestBrackets counts the "[" that are not plainly closed before the next. A long table of links has few.
+func mayNestBrackets(block string) bool {
+	if strings.Count(block, "]") <= maxInlineMarks {
+		return false
+	}
+	open := 0
+	for at := range occurrences(block, "[") {
+		length := endsPlainBrackets.index(block[at:])
+		if length < 0 || block[at+length] != ']' {
+			open++
+		}
+	}
+	return open >= maxInlineMarks
+}
+
+// mayBeBusyHeading looks for too many marks of emphasis on one line, or above one that may underline them.
+// A long table of names with underscores has neither.
+func mayBeBusyHeading(block string) bool {
+	if countAny(block, "*_") <= maxInlineMarks {
+		return false
+	}
+	for line := range strings.Lines(block) {
+		if mayUnderline(line) || countAny(line, "*_") > maxInlineMarks {
+			return true
+		}
+	}
+	return hasLoneCR(block)
 }

@@ -18,8 +18,8 @@ import (
 // A line that opens either is one. It stops where it cannot follow them.
 func topLines(body string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		isPlain := !strings.Contains(body, "```") && !strings.Contains(body, "~~~") && strings.IndexByte(body, '\r') < 0
-		var fences fenceScan
+		fences := fenceScan{hasTildes: strings.Contains(body, "~~~"), hasCR: strings.IndexByte(body, '\r') >= 0}
+		isPlain := !fences.hasTildes && !fences.hasCR && !strings.Contains(body, "```")
 		var html htmlScan
 		for at := 0; at < len(body); {
 			line, next := cutLine(body, at)
@@ -54,6 +54,8 @@ type fenceScan struct {
 	// open is the fence of the code that the scan is in, and indent is its indentation.
 	open   string
 	indent int
+	// hasTildes and hasCR are about the whole body, and spare a search of each line.
+	hasTildes, hasCR bool
 }
 
 // follow takes the next line that is not blank. It reports whether the scan is still sure.
@@ -65,7 +67,7 @@ func (s *fenceScan) follow(line, content string) bool {
 	}
 	isFence := len(marks) >= len("```")
 	switch {
-	case isFence && strings.Contains(line[:indent], "\t"), strings.IndexByte(line, '\r') >= 0:
+	case isFence && strings.Contains(line[:indent], "\t"), s.hasCR && strings.IndexByte(line, '\r') >= 0:
 		return false
 	case s.open != "":
 		closes := strings.HasPrefix(marks, s.open) && strings.TrimSpace(content[len(marks):]) == ""
@@ -78,7 +80,8 @@ func (s *fenceScan) follow(line, content string) bool {
 		s.open, s.indent = marks, indent
 		return indent < 4 && !strings.Contains(content[len(marks):], "`")
 	default:
-		return !strings.Contains(content, "```") && !strings.Contains(content, "~~~")
+		hasFence := strings.Contains(content, "```") || s.hasTildes && strings.Contains(content, "~~~")
+		return !hasFence
 	}
 }
 
@@ -273,13 +276,21 @@ func mayHaveHeading(text string) bool {
 		}
 	}
 	for line := range strings.Lines(text) {
-		end := len(line) - 1
-		for end > 0 && line[end] <= ' ' {
-			end--
-		}
-		if line[end] == '-' || line[end] == '=' {
+		if mayUnderline(line) {
 			return true
 		}
 	}
+	return hasLoneCR(text)
+}
+
+func mayUnderline(line string) bool {
+	end := len(line) - 1
+	for end > 0 && line[end] <= ' ' {
+		end--
+	}
+	return line[end] == '-' || line[end] == '='
+}
+
+func hasLoneCR(text string) bool {
 	return strings.IndexByte(strings.ReplaceAll(text, "\r\n", ""), '\r') >= 0
 }

@@ -31,6 +31,9 @@ func compareParts(t *testing.T, doc *Document) {
 	for stretch := range stretches(withoutBlankEnd(doc.Body())) {
 		stretch = source.Span{Start: doc.BodyStart + stretch.Start, End: doc.BodyStart + stretch.End}
 		part := doc.markdownAt([]int{stretch.Start})
+		if strings.Contains(stretch.Of(doc.Text), "]") && !slices.Equal(part.Footnotes, whole.Footnotes) {
+			t.Fatalf("%q: footnotes %v, and in the whole %v", doc.Body(), part.Footnotes, whole.Footnotes)
+		}
 		for at := stretch.Start; at < stretch.End; at++ {
 			isCloser := func(m *Markdown) bool { return slices.Contains(m.linkClosers, at) }
 			if doc.Text[at] > ' ' && (part.InProse(at) != whole.InProse(at) || doc.Text[at] == ']' && isCloser(part) != isCloser(whole) ||

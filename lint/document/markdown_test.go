@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -61,20 +62,60 @@ func TestABodyThatIsNotParsedSaysWhy(t *testing.T) {
 		body  string
 		limit *bodyLimit
 	}{
-		"quotes":            {repeat(">", 101) + " a", deepBlocks},
-		"empty lists":       {repeat("- * ", 60), deepBlocks},
-		"footnotes":         {repeat("[^a]: ", 101) + "a", deepBlocks},
-		"brackets":          {repeat("[", 1001) + repeat("]", 1001), deepBrackets},
-		"emphasis":          {"# " + repeat("_a ", 1001), busyHeading},
-		"items":             {repeat("- a\n", 500_001), manyMarks},
-		"cells":             {repeat("|", maxMarks), manyMarks},
-		"blanks in a list":  {repeat("- ", 90) + "a" + repeat("\n", 20_000) + "b", manyMarks},
-		"blanks in a quote": {"> " + repeat("- ", 90) + "a\n" + repeat(">\n", 20_000), manyMarks},
+		"quotes":              {repeat(">", 101) + " a", deepBlocks},
+		"empty lists":         {repeat("- * ", 60), deepBlocks},
+		"footnotes":           {repeat("[^a]: ", 101) + "a", deepBlocks},
+		"brackets":            {repeat("[", 1001) + repeat("]", 1001), deepBrackets},
+		"brackets with pairs": {repeat("[[a] ", 1001) + repeat("]", 1001), deepBrackets},
+		"brackets with code":  {repeat("[`]` ", 1001) + repeat("]", 1001), deepBrackets},
+		"underlined emphasis": {repeat("_a\n", 1001) + "===", busyHeading},
+		"tabs":                {repeat("-\t", 101) + "a", deepBlocks},
+		"emphasis":            {"# " + repeat("_a ", 1001), busyHeading},
+		"items":               {repeat("- a\n", 500_001), manyMarks},
+		"cells":               {repeat("|", maxMarks), manyMarks},
+		"blanks in a list":    {repeat("- ", 90) + "a" + repeat("\n", 20_000) + "b", manyMarks},
+		"blanks in a quote":   {"> " + repeat("- ", 90) + "a\n" + repeat(">\n", 20_000), manyMarks},
 	} {
 		problem := withBody(c.body).BodyLimit()
 		if problem == nil || problem.Message != c.limit.message {
 			t.Errorf("%s: got %v", name, problem)
 		}
+	}
+}
+
+func TestLargeOrdinaryBlocksAreNotParsedForTheLimits(t *testing.T) {
+	for name, body := range map[string]string{
+		"names":  "## Fields\n| Name |\n|---|\n" + strings.Repeat("| `a_b_c` |\n", 2000),
+		"links":  "| Page |\n|---|\n" + strings.Repeat("| [a](b.md) |\n", 2000),
+		"a grid": "```\n+" + strings.Repeat("-", 200) + "+\n```\n",
+	} {
+		if withBody(body).mayBePastLimit() {
+			t.Errorf("%s would be parsed", name)
+		}
+	}
+}
+
+// TestTheScanForLimitsMissesNone repeats random pieces until they come near a limit.
+func TestTheScanForLimitsMissesNone(t *testing.T) {
+	pieces := []string{"[", "[", "]", "![", "a", " ", "`]`", "\\]", "<a b=']'>", "$]$", "](", ")", "|", "\n", "_", "*", "- ", ">", "1.", "\t", "[^a]:", "+"}
+	ends := []string{"", "\n===", "\n--- ", "\r\n-\r\n", "\n|-|", strings.Repeat("]", 1100)}
+	random := rand.New(rand.NewPCG(5, 6))
+	past := 0
+	for range 1500 {
+		unit := ""
+		for range 1 + random.IntN(3) {
+			unit += pieces[random.IntN(len(pieces))]
+		}
+		count := []int{99, 100, 101, 999, 1000, 1001, 1002}[random.IntN(7)]
+		doc := withBody([]string{"", "# "}[random.IntN(2)] + strings.Repeat(unit, count) + "a" + ends[random.IntN(len(ends))])
+		if want := doc.Markdown().OverLimit; doc.BodyLimit() != want {
+			t.Fatalf("%d times %q: the scan misses that %s", count, unit, want.Message)
+		} else if want != nil {
+			past++
+		}
+	}
+	if past < 50 {
+		t.Errorf("only %d bodies were past a limit", past)
 	}
 }
 

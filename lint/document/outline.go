@@ -2,6 +2,7 @@ package document
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
@@ -138,5 +139,28 @@ func (d *Document) scanBrackets(opener, closer string) []Piece {
 	return found
 }
 
-// FootnoteMarks returns the labels of what looks like [^footnotes], in code as well as in prose.
-func (d *Document) FootnoteMarks() []Piece { return d.scanBrackets("[^", "]") }
+// UndefinedFootnotes returns the labels of those [^footnotes] in prose that pass a test, and have no definition.
+func (d *Document) UndefinedFootnotes(isWanted func(label string) bool) []Piece {
+	marks := slices.DeleteFunc(d.scanBrackets("[^", "]"), func(mark Piece) bool { return !isWanted(mark.Text) })
+	if len(marks) == 0 {
+		return nil
+	}
+	parsed := d.markdownAt(startsOf(marks))
+	isDefined := map[string]bool{}
+	for _, label := range parsed.Footnotes {
+		isDefined[strings.ToLower(label)] = true
+	}
+	return slices.DeleteFunc(marks, func(mark Piece) bool {
+		return isDefined[strings.ToLower(mark.Text)] || !parsed.InProse(mark.Span.Start)
+	})
+}
+
+// startsOf returns where some pieces start, sorted.
+func startsOf(pieces []Piece) []int {
+	var starts []int
+	for _, piece := range pieces {
+		starts = append(starts, piece.Span.Start)
+	}
+	slices.Sort(starts)
+	return starts
+}

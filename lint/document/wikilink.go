@@ -14,12 +14,7 @@ func (d *Document) Wikilinks() []Piece { return d.WikilinksWhere(func(string) bo
 // WikilinksWhere returns those Wikilinks whose targets pass a test.
 func (d *Document) WikilinksWhere(isWanted func(target string) bool) []Piece {
 	found := slices.DeleteFunc(d.scanWikilinks(), func(p Piece) bool { return !isWanted(p.Text) })
-	var starts []int
-	for _, wikilink := range found {
-		starts = append(starts, wikilink.Span.Start)
-	}
-	slices.Sort(starts)
-	parsed := d.markdownAt(starts)
+	parsed := d.markdownAt(startsOf(found))
 	isOutsideProse := func(p Piece) bool { return p.Span.Start >= d.BodyStart && !parsed.InProse(p.Span.Start) }
 	return slices.DeleteFunc(found, isOutsideProse)
 }
