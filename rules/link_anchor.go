@@ -56,7 +56,7 @@ func pageOfFolder(b *bundle.Bundle, dir, fragment string) (page string) {
 
 // surelyHasAnchor asks a record's facts, which spares parsing it.
 func surelyHasAnchor(b *bundle.Bundle, r *bundle.Record, name string) bool {
-	const longestSearched = 4096
+	const longestSearched = 1024
 	if headings := r.Headings(); len(headings) <= longestSearched {
 		return headings.SurelyHave(name)
 	}
