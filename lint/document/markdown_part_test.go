@@ -67,6 +67,36 @@ func TestPartsOfABodySayWhatTheWholeDoes(t *testing.T) {
 	}
 }
 
+func TestPlainLinksAreThoseThatTheParserFinds(t *testing.T) {
+	prose := []string{
+		"[a](b)", "[`c`](d)", "`[e](f)`", "`", "``", "` `", "`<`", "`$`", "`\\`", "[", "]", "](g)", "]: h", "[i](j`)", "[k]($)",
+		"|", " ", "    ", "- ", "> ", "# ", "!", "x", "\n", "\n", "\r",
+	}
+	cells := []string{"", " ", "---", "---", "---", ":-:", "[a](b)", "[a](b)", "[c|d](e)", "`[f](g)|`", "`[f](g)`", "`", "x    y"}
+	random := rand.New(rand.NewPCG(7, 8))
+	withLinks := map[bool]int{}
+	for range 30_000 {
+		var body strings.Builder
+		isTable := random.IntN(2) == 0
+		for range 2 + random.IntN(6) {
+			if isTable {
+				body.WriteString("|" + cells[random.IntN(len(cells))] + []string{"|\n", "|\n", "|\n", "", "\n"}[random.IntN(5)])
+			} else {
+				body.WriteString(prose[random.IntN(len(prose))])
+			}
+		}
+		doc := Parse("---\n---\n" + body.String())
+		links, arePlain := plainLinks(doc.Text, source.Span{Start: doc.BodyStart, End: len(doc.Text)})
+		if arePlain && !slices.Equal(links, doc.Markdown().Links) {
+			t.Fatalf("%q: links %v, and the parser has %v", doc.Body(), links, doc.Markdown().Links)
+		}
+		withLinks[isTable] += min(len(links), 1)
+	}
+	if withLinks[true] < 100 || withLinks[false] < 100 {
+		t.Fatalf("too few bodies had plain links: %v", withLinks)
+	}
+}
+
 func TestTheScanClaimsOnlyAnchorsThatAHeadingHas(t *testing.T) {
 	parts := []string{"a", "B", "é", " ", " ", "*", "**", "_", "`", "``", "&", "amp;", "$", "~", "-", "!", "]", "(", ">", "\u00a0"}
 	random := rand.New(rand.NewPCG(5, 6))

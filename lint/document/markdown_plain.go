@@ -25,39 +25,92 @@ func plainHeading(text string, stretch source.Span) (heading Heading, isPlain bo
 	return Heading{Piece{strings.Clone(title), span}, level}, true
 }
 
-// marksAroundLinks holds the bytes that may start code, HTML, mathematics, an escape or a cell of a table.
-var marksAroundLinks = newByteSet("`<$\\|\t\x00")
-
-// plainLinks reads a stretch of prose in which each "[" starts a link of the form [text](destination).
+// plainLinks reads a stretch of prose or a table in which each "[" outside code starts a link of the form
+// [text](destination).
 func plainLinks(text string, stretch source.Span) (links []Piece, arePlain bool) {
 	rest := stretch.Of(text)
-	const codeIndent, tildeFence = "    ", "~~~"
-	if marksAroundLinks.index(rest) >= 0 || strings.Contains(rest, codeIndent) || strings.Contains(rest, tildeFence) {
+	if mayHaveCodeBlock(rest) || mayHaveExtraCells(rest) {
 		return nil, false
 	}
-	for {
-		_, afterOpener, hasOpener := strings.Cut(rest, "[")
-		if !hasOpener {
-			return links, true
-		}
-		destination, afterLink := cutPlainLink(afterOpener)
+	for rest = withoutPlainProse(rest); rest != ""; rest = withoutPlainProse(rest) {
+		destination, afterLink := cutPlainLink(rest)
 		if destination == "" {
 			return nil, false
 		}
 		rest = afterLink
 		end := stretch.End - len(rest) - len(")")
-		links = append(links, Piece{unescape([]byte(destination)), source.Span{Start: end - len(destination), End: end}})
+		span := source.Span{Start: end - len(destination), End: end}
+		links = append(links, Piece{unescape([]byte(destination)), span})
+	}
+	return links, true
+}
+
+// mayHaveCodeBlock looks for indented code and for a fence of tildes. Backticks and tabs are left to withoutPlainProse.
+func mayHaveCodeBlock(text string) bool {
+	const codeIndent = "    "
+	for line := range strings.Lines(text) {
+		if strings.Contains(leadOf(line), codeIndent) {
+			return true
+		}
+	}
+	return strings.Contains(text, "~~~")
+}
+
+// mayHaveExtraCells looks for a row that may be longer than its table is wide, since the rest of it is not shown.
+func mayHaveExtraCells(text string) bool {
+	if !strings.Contains(text, "|") {
+		return false
+	}
+	firstRow, _ := cutLine(text, 0)
+	bars := strings.Count(firstRow, "|")
+	for row := range strings.Lines(strings.TrimRight(text, "\r\n")) {
+		isFramed := strings.HasPrefix(row, "|") && strings.HasSuffix(strings.TrimRight(row, " \r\n"), "|")
+		if !isFramed || strings.Count(row, "|") != bars {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	// marksOfProse holds the bytes that may start a link, code, HTML, mathematics or an escape.
+	marksOfProse = newByteSet("[`<$\\\t\x00")
+	// endsPlainCode holds a backtick, and what may end a block or a cell before one.
+	endsPlainCode = newByteSet("`|\r\n")
+)
+
+// withoutPlainProse drops the start of a text up to its first mark. It passes over `code` that ends on its line.
+func withoutPlainProse(text string) string {
+	for {
+		at := marksOfProse.index(text)
+		if at < 0 {
+			return ""
+		}
+		code, isCode := strings.CutPrefix(text[at:], "`")
+		if !isCode {
+			return text[at:]
+		}
+		length := endsPlainCode.index(code)
+		if length <= 0 || code[length] != '`' || strings.HasPrefix(code[length:], "``") {
+			return text[at:]
+		}
+		text = code[length+len("`"):]
 	}
 }
 
-// cutPlainLink takes what follows a "[". The destination is "" for any other form of link.
-func cutPlainLink(afterOpener string) (destination, rest string) {
+// cutPlainLink cuts off the link that a text starts with. The destination is "" for anything but the plain form.
+func cutPlainLink(text string) (destination, rest string) {
 	const longestText = 500
-	textLength := endsBrackets.index(afterOpener)
-	if textLength < 0 || textLength > longestText {
+	rest, hasOpener := strings.CutPrefix(text, "[")
+	textLength := endsBrackets.index(rest)
+	if !hasOpener || textLength < 0 || textLength > longestText {
 		return "", ""
 	}
-	rest, isInline := strings.CutPrefix(afterOpener[textLength:], "](")
+	linkText := rest[:textLength]
+	if withoutPlainProse(linkText) != "" || strings.Contains(linkText, "|") {
+		return "", ""
+	}
+	rest, isInline := strings.CutPrefix(rest[textLength:], "](")
 	length := endsDestination.index(rest)
 	if !isInline || length < 0 || rest[length] != ')' {
 		return "", ""
