@@ -204,9 +204,12 @@ func (b bench) inCI(origin *linttest.Dir) {
 		j.Copy(asCloned.Path, ".git")
 	}
 	cold := dropCache(j.Dir)
-	times := race(j.Dir, run(b.lint, "ci").after(cloneAnew), run(b.lint, "ci").after(cold), run(b.lint).after(cold))
+	fetch := run("git", "-c", "maintenance.auto=false", "-c", "core.looseCompression=0",
+		"fetch", "--quiet", "--no-tags", "--depth=1", "--negotiation-tip=HEAD", "origin", base)
+	times := race(j.Dir, run(b.lint, "ci").after(cloneAnew), run(b.lint, "ci").after(cold), run(b.lint).after(cold), fetch.after(cloneAnew))
 	row("`ci` in a depth-1 clone, with its fetch", times[0], "ms", "whole check", times[2])
 	row("the same, if the base is there", times[1], "ms", "whole check", times[2])
+	row("that fetch alone, by git", times[3], "ms", "whole check", times[2])
 }
 
 // BenchmarkMillion prints how a whole check grows from 100,000 records to 1,000,000. It needs 5 GB of disk.

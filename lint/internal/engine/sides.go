@@ -103,7 +103,7 @@ func (c *check) survey() (now *load.Layout, plans []*load.Plan, olds []*load.Lay
 	return widened, plans, olds
 }
 
-// loadEdited starts on the bundles that a change is likely to affect, since git takes long to list an old side's folders.
+// loadEdited starts on the bundles that a change is likely to affect, since listing an old side's folders is slow.
 func (c *check) loadEdited(now *load.Layout, plans []*load.Plan) {
 	if !c.Sides.IsChange() || now.Fault != nil {
 		return
