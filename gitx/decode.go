@@ -1,44 +1,66 @@
 package gitx
 
 import (
-	"io"
+	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// decoder takes the content of an object apart.
-type decoder interface {
-	commit(id ID, content string) (*commit, error)
-	// tag returns the object that an annotated tag points at.
-	tag(id ID, content string) (ID, error)
-}
+// go-git v5 refuses commits and tags with SHA-256 ids. What reads those serves for SHA-1 too.
 
-// sha1Decoder decodes with go-git.
-type sha1Decoder struct{}
+var errMalformed = errors.New("it is malformed")
 
-func (sha1Decoder) commit(id ID, content string) (*commit, error) {
-	var decoded object.Commit
-	if err := decoded.Decode(encoded(plumbing.CommitObject, id, content)); err != nil {
-		return nil, err
+// parseCommit takes the tree and the parents only from the first lines, as git does.
+func parseCommit(id ID, content string) (*commit, error) {
+	tree, rest, hasTree := cutIDLine(content, "tree ", len(id))
+	if !hasTree {
+		return nil, errMalformed
 	}
-	c := &commit{id: id, tree: idOf(decoded.TreeHash), time: decoded.Committer.When.Unix()}
-	for _, parent := range decoded.ParentHashes {
-		c.parents = append(c.parents, idOf(parent))
+	c := &commit{id: id, tree: tree}
+	for strings.HasPrefix(rest, "parent ") {
+		parent, after, isID := cutIDLine(rest, "parent ", len(id))
+		if !isID {
+			return nil, errMalformed
+		}
+		c.parents, rest = append(c.parents, parent), after
 	}
+	c.time = commitTime(rest)
 	return c, nil
 }
 
-func (sha1Decoder) tag(id ID, content string) (ID, error) {
-	var decoded object.Tag
-	if err := decoded.Decode(encoded(plumbing.TagObject, id, content)); err != nil {
-		return "", err
+// commitTime returns 0 if a commit has none, as git does. It only orders a walk through the history.
+func commitTime(content string) int64 {
+	header, _, _ := strings.Cut(content, "\n\n")
+	for line := range strings.Lines(header) {
+		if strings.HasPrefix(line, "committer ") {
+			afterAddress := line[strings.LastIndexByte(line, '>')+1:]
+			seconds, _ := strconv.ParseInt(firstWord(afterAddress), 10, 64)
+			return seconds
+		}
 	}
-	return idOf(decoded.Target), nil
+	return 0
+}
+
+// parseTag returns the object that an annotated tag points at.
+func parseTag(id ID, content string) (ID, error) {
+	target, _, isID := cutIDLine(content, "object ", len(id))
+	if !isID {
+		return "", errMalformed
+	}
+	return target, nil
+}
+
+// cutIDLine cuts off a first line that is a prefix and an id of some size.
+func cutIDLine(content, prefix string, size int) (id ID, rest string, found bool) {
+	line, rest, _ := strings.Cut(content, "\n")
+	written, hasPrefix := strings.CutPrefix(line, prefix)
+	id, isID := parseID(written, size)
+	return id, rest, hasPrefix && isID
 }
 
 func idOf(hash plumbing.Hash) ID { return ID(hash[:]) }
@@ -54,26 +76,4 @@ func kindOf(mode filemode.FileMode) source.Kind {
 	default:
 		return source.Opaque
 	}
-}
-
-// checkedObject is an object that was already checked against its id, so that go-git need not hash it again.
-type checkedObject struct {
-	plumbing.MemoryObject
-	id      ID
-	content string
-}
-
-// Reader implements plumbing.EncodedObject, without a copy of the content.
-func (o *checkedObject) Reader() (io.ReadCloser, error) {
-	return io.NopCloser(strings.NewReader(o.content)), nil
-}
-
-// Hash implements plumbing.EncodedObject.
-func (o *checkedObject) Hash() plumbing.Hash { return plumbing.Hash([]byte(o.id)) }
-
-func encoded(kind plumbing.ObjectType, id ID, content string) plumbing.EncodedObject {
-	o := &checkedObject{id: id, content: content}
-	o.SetType(kind)
-	o.SetSize(int64(len(content)))
-	return o
 }

@@ -23,7 +23,7 @@ func (r *Repository) commit(id ID) (*commit, error) {
 }
 
 func (r *Repository) decodeCommit(id ID, content string) (*commit, error) {
-	c, err := r.decoder.commit(id, content)
+	c, err := parseCommit(id, content)
 	if err != nil {
 		return nil, damaged("commit", id, err)
 	}

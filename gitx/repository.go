@@ -49,7 +49,6 @@ type Repository struct {
 	BeforeFetch func(checkedOut *source.Sides)
 
 	objects objectReader
-	decoder decoder
 	refs    revisionResolver
 	program *program
 
@@ -136,14 +135,13 @@ func (r *Repository) chooseBackends() {
 	r.program = &program{repository: r}
 	r.objects = newNativeObjects(r)
 	r.refs = nativeRefs{r}
-	r.decoder = sha1Decoder{}
 	r.NewHash = sha1.New
 	var err error
 	r.config, err = readConfig(filepath.Join(r.commonDir, "config"))
 	if err != nil {
 		r.useProgram("has a config file that go-git cannot parse")
 		if format, _ := r.program.run("rev-parse", "--show-object-format"); format == "sha256" {
-			r.useSHA256()
+			r.NewHash = sha256.New
 		}
 	}
 	for _, extension := range r.config.Section("extensions").Options {
@@ -155,7 +153,7 @@ func (r *Repository) chooseBackends() {
 			r.program.neededFor = "keeps its refs in " + value
 		case name == "objectformat" && value == "sha256":
 			r.useProgram("uses SHA-256")
-			r.useSHA256()
+			r.NewHash = sha256.New
 		default:
 			r.useProgram("uses extensions." + extension.Key)
 		}
@@ -167,11 +165,6 @@ func (r *Repository) useProgram(reason string) {
 	r.objects = r.program
 	r.refs = r.program
 	r.program.neededFor = reason
-}
-
-func (r *Repository) useSHA256() {
-	r.decoder = sha256Decoder{}
-	r.NewHash = sha256.New
 }
 
 // readConfig always returns a config: an empty one for a missing file, and what was read so far for a broken one.

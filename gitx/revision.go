@@ -127,7 +127,7 @@ func (r *Repository) peel(id ID) (ID, error) {
 		if kind != "tag" {
 			return "", fmt.Errorf("%s is a %s, not a commit", id.Short(), kind)
 		}
-		target, err := r.decoder.tag(id, content)
+		target, err := parseTag(id, content)
 		if err != nil {
 			return "", damaged("tag", id, err)
 		}
