@@ -19,7 +19,7 @@ func (c *check) history(s *sides) (findings, ofBranch []*lint.Finding, err error
 	if err != nil {
 		return nil, nil, err
 	}
-	ofBranch, err = c.analyseStep(s, published, s.strict())
+	ofBranch, err = c.analyseStep(s, c.Rules, published, s.strict())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -28,7 +28,7 @@ func (c *check) history(s *sides) (findings, ofBranch []*lint.Finding, err error
 		if len(findings) == 0 || c.All {
 			break
 		}
-		inherited, err := c.inherited(s, step)
+		inherited, err := c.inherited(s, step, findings)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -49,7 +49,12 @@ func (c *check) withoutUntouched(s *sides, findings []*lint.Finding) []*lint.Fin
 	})
 }
 
-func (c *check) inherited(s *sides, step source.Step) ([]*lint.Finding, error) {
+// inherited returns what an earlier step of the branch had caused, by the rules of some findings.
+func (c *check) inherited(s *sides, step source.Step, findings []*lint.Finding) ([]*lint.Finding, error) {
+	hasFound := map[*lint.Rule]bool{}
+	for _, f := range findings {
+		hasFound[f.Rule] = true
+	}
 	before, err := c.sideOf(s, step.From)
 	if err != nil {
 		return nil, err
@@ -58,11 +63,12 @@ func (c *check) inherited(s *sides, step source.Step) ([]*lint.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.analyseStep(s, before, after)
+	rules := c.Rules.Where(func(rule *lint.Rule) bool { return hasFound[rule] })
+	return c.analyseStep(s, rules, before, after)
 }
 
-// analyseStep runs the checks of a change between any two sides.
-func (c *check) analyseStep(s *sides, before, after *load.Side) ([]*lint.Finding, error) {
+// analyseStep runs some rules' checks of a change between any two sides.
+func (c *check) analyseStep(s *sides, rules lint.Rules, before, after *load.Side) ([]*lint.Finding, error) {
 	changes, err := c.changesBetween(s, before, after)
 	if err != nil {
 		return nil, err
@@ -80,7 +86,7 @@ func (c *check) analyseStep(s *sides, before, after *load.Side) ([]*lint.Finding
 				return nil, err
 			}
 		}
-		own, err := analyse.Change(c.Rules, change, faults, fixed, c.Sides.IsBranch)
+		own, err := analyse.Change(rules, change, faults, fixed, c.Sides.IsBranch)
 		if err != nil {
 			return nil, err
 		}
