@@ -85,17 +85,23 @@ func (c *Clock) WasRead() bool { return c.wasRead.Load() }
 type ChangePass struct {
 	*Pass
 	*bundle.Change
-	// OldFaults and NewFaults hold, for each edited record, the fields that a MarksField rule objects to on that side.
-	OldFaults, NewFaults map[*bundle.Record][]string
-	// Fixed holds, by path, the text that --fix would give the old side's files. It covers edited records with faults.
-	Fixed map[string]string
+	// Faults is worked out when a rule first asks. That is costly, and a routine edit does not need it.
+	Faults func() Faults
 	// IsBranch is true if the change is all of a branch so far. It is false for one commit, which more may follow.
 	IsBranch bool
 }
 
+// Faults is what was and is wrong with the records that a change edits, whether or not the settings report it.
+type Faults struct {
+	// Old and New hold, for each of them, the fields that a MarksField rule objects to on that side.
+	Old, New map[*bundle.Record][]string
+	// Fixed holds, by path, the text that --fix would give the old side's files. It covers edited records with faults.
+	Fixed map[string]string
+}
+
 // AsFixed returns an old record's document as --fix would leave it.
 func (p *ChangePass) AsFixed(old *bundle.Record) *document.Document {
-	if text, isFixed := p.Fixed[old.Path]; isFixed {
+	if text, isFixed := p.Faults().Fixed[old.Path]; isFixed {
 		return document.Parse(text)
 	}
 	return p.Old.Read(old.Path)

@@ -194,7 +194,7 @@ func (r *revision) isMigration(key string, was, now map[string]*document.Value) 
 
 // unfixed drops the keys whose new value is the one that --fix would have written.
 func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
-	if len(keys) == 0 || len(p.OldFaults[r.Old]) == 0 {
+	if len(keys) == 0 || len(p.Faults().Old[r.Old]) == 0 {
 		return keys
 	}
 	fixed := p.AsFixed(r.Old)

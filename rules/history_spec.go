@@ -28,8 +28,8 @@ var _ = register(lint.Rule{
 		if r.Old.Has(bundle.FieldPinSnapshot) && !p.Old.Sealed(r.Old) {
 			r.unreadable(p, "a pinned run", "restore the file")
 		}
-		mayBeRepair := slices.Contains(p.OldFaults[r.Old], bundle.FieldRunSpec.Name())
-		if !r.Old.Has(bundle.FieldPinSnapshot) && (p.Old.Sealed(r.Old) || mayBeRepair) {
+		mayBeRepair := func() bool { return slices.Contains(p.Faults().Old[r.Old], bundle.FieldRunSpec.Name()) }
+		if !r.Old.Has(bundle.FieldPinSnapshot) && (p.Old.Sealed(r.Old) || mayBeRepair()) {
 			return // it had no pin, so this is an ordinary edit or repair
 		}
 		pin := []bundle.Field{bundle.FieldPinSnapshot, bundle.FieldPinVersion, bundle.FieldPinDigest}

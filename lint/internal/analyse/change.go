@@ -9,37 +9,27 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/internal/load"
 )
 
-// Faults holds, for the records that a change edits, the fields that a MarksField rule objects to.
-// The settings have no say in it: a field is wrong whether or not that is reported.
-type Faults struct {
-	Old, New map[*bundle.Record][]string
-	// NeedFixes is true if an edited record had a fault, so that its edit may be only what --fix writes.
-	NeedFixes bool
-}
-
 // FindFaults looks at both versions of each record that a change to a Wisk bundle edits.
-func FindFaults(rules lint.Rules, change load.Change, now time.Time) (Faults, error) {
-	var faults Faults
+// needsFixes is true if one had a fault, so that its edit may be only what --fix writes.
+func FindFaults(rules lint.Rules, change load.Change, now time.Time) (faults lint.Faults, needsFixes bool, err error) {
 	var olds, news []*bundle.Record
 	for _, pair := range change.Pairs {
 		if pair.IsEdit() && change.Before.Wisk {
 			olds = append(olds, pair.Old)
 			news = append(news, pair.New)
-			faults.NeedFixes = faults.NeedFixes || pair.Old.Unreadable
+			needsFixes = needsFixes || pair.Old.Unreadable
 		}
 	}
 	if olds == nil {
-		return faults, nil
+		return faults, false, nil
 	}
 	marking := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField })
-	var err error
 	faults.Old, err = faultsOf(marking, change.Before, olds, now)
 	if err != nil || len(faults.Old) == 0 {
-		return faults, err // without a fault, no edit is a repair
+		return faults, needsFixes, err // without a fault, no edit is a repair
 	}
-	faults.NeedFixes = true
 	faults.New, err = faultsOf(marking, change.After, news, now)
-	return faults, err
+	return faults, true, err
 }
 
 func faultsOf(
@@ -63,23 +53,14 @@ func faultsOf(
 	return fields, nil
 }
 
-// Change runs the checks of a change to a bundle. fixed is what --fix makes of the old side's files, by path.
-func Change(
-	rules lint.Rules, change load.Change, faults Faults, fixed map[string]string, isBranch bool,
-) ([]*lint.Finding, error) {
+// Change runs the checks of a change to a bundle.
+func Change(rules lint.Rules, change load.Change, faults func() lint.Faults, isBranch bool) ([]*lint.Finding, error) {
 	if len(change.Pairs) == 0 {
 		return nil, nil
 	}
 	applicable := rules.Where(func(rule *lint.Rule) bool { return rule.OnChange != nil })
 	findings, err := run(applicable, change.After.Root, func(pass *lint.Pass) {
-		pass.Rule.OnChange(&lint.ChangePass{
-			Pass:      pass,
-			Change:    change.Change,
-			OldFaults: faults.Old,
-			NewFaults: faults.New,
-			Fixed:     fixed,
-			IsBranch:  isBranch,
-		})
+		pass.Rule.OnChange(&lint.ChangePass{Pass: pass, Change: change.Change, Faults: faults, IsBranch: isBranch})
 	})
 	for _, f := range findings {
 		if f.Transition != nil {

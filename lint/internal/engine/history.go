@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/internal/analyse"
@@ -75,24 +77,26 @@ func (c *check) analyseStep(s *sides, rules lint.Rules, before, after *load.Side
 	}
 	var findings []*lint.Finding
 	for _, change := range changes {
-		faults, err := analyse.FindFaults(c.Rules, change, c.Now)
-		if err != nil {
-			return nil, err
-		}
-		var fixed map[string]string
-		if faults.NeedFixes {
-			fixed, err = c.fixedTexts(before, change.Before.Root)
-			if err != nil {
-				return nil, err
-			}
-		}
-		own, err := analyse.Change(rules, change, faults, fixed, c.Sides.IsBranch)
-		if err != nil {
+		var faultsErr error
+		faults := sync.OnceValue(func() (found lint.Faults) {
+			found, faultsErr = c.faultsOf(before, change)
+			return found
+		})
+		own, err := analyse.Change(rules, change, faults, c.Sides.IsBranch)
+		if err := cmp.Or(faultsErr, err); err != nil {
 			return nil, err
 		}
 		findings = append(findings, own...)
 	}
 	return findings, nil
+}
+
+func (c *check) faultsOf(before *load.Side, change load.Change) (lint.Faults, error) {
+	faults, needsFixes, err := analyse.FindFaults(c.Rules, change, c.Now)
+	if err == nil && needsFixes {
+		faults.Fixed, err = c.fixedTexts(before, change.Before.Root)
+	}
+	return faults, err
 }
 
 func (c *check) changesBetween(s *sides, before, after *load.Side) ([]load.Change, error) {
