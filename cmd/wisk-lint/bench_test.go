@@ -56,8 +56,7 @@ func race(d *linttest.Dir, jobs ...job) []float64 {
 	}
 	medians := make([]float64, len(jobs))
 	for i := range times {
-		slices.Sort(times[i])
-		medians[i] = times[i][len(times[i])/2]
+		medians[i] = median(times[i])
 	}
 	return medians
 }
@@ -101,12 +100,19 @@ func settle(d *linttest.Dir) {
 	d.Git("status")
 }
 
+// peak returns the median of a job's peak memory, in MiB.
 func (b bench) peak(d *linttest.Dir, j job) float64 {
-	dropCache(d)()
-	kib, err := strconv.ParseFloat(d.Must(b.floor, append([]string{"-peak"}, j.command...)...), 64)
-	d.OK(err)
-	return kib / 1024
+	peaks := make([]float64, min(*rounds, 5))
+	for i := range peaks {
+		dropCache(d)()
+		kib, err := strconv.ParseFloat(d.Must(b.floor, append([]string{"-peak"}, j.command...)...), 64)
+		d.OK(err)
+		peaks[i] = kib / 1024
+	}
+	return median(peaks)
 }
+
+func median(figures []float64) float64 { return slices.Sorted(slices.Values(figures))[len(figures)/2] }
 
 func dropCache(d *linttest.Dir) func() {
 	return func() { d.OK(os.RemoveAll(d.Join(".git/wisk-lint"))) }
