@@ -18,6 +18,9 @@ func isFootnoteLabel(label string) bool {
 }
 
 func (c fieldChecker) footnotes() {
+	if !strings.Contains(c.Body(), "[^") {
+		return
+	}
 	sources := sync.OnceValue(func() map[string]bool {
 		ids := map[string]bool{}
 		for _, entry := range c.Front.Get("sources").Each() {

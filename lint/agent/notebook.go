@@ -12,6 +12,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/host"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // notebook is the file that lists what one agent has been told, a fingerprint to a line.
@@ -44,6 +45,9 @@ func (n notebook) edit(change func(lines []string) []string) {
 // update hands tell the findings that the agent has not heard of, and notes those that tell returns.
 // It forgets the findings that are gone, so that one which comes back is told again.
 func (n notebook) update(findings []lint.Diagnostic, tell func(untold []lint.Diagnostic) (told []lint.Diagnostic)) {
+	if len(findings) == 0 && !source.IsFile(string(n)) {
+		return // as after most tools
+	}
 	n.edit(func(lines []string) []string {
 		slices.Sort(lines)
 		var told, untold []lint.Diagnostic

@@ -22,7 +22,7 @@ func run(rules lint.Rules, where string, check func(*lint.Pass)) ([]*lint.Findin
 	return runOn(manyWorkers(), rules, where, check)
 }
 
-func manyWorkers() int { return 4 * runtime.GOMAXPROCS(0) }
+func manyWorkers() int { return 2 * runtime.GOMAXPROCS(0) }
 
 func runOn(workers int, rules lint.Rules, where string, check func(*lint.Pass)) ([]*lint.Finding, error) {
 	passes := make([]lint.Pass, len(rules))

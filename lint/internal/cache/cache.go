@@ -62,8 +62,6 @@ var executable = sync.OnceValue(func() string {
 	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
 })
 
-var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
-
 // path differs between programs, so that an editor's and a hook's do not keep replacing each other's files.
 func (c Cache) path(name string) string {
 	sum := sha256.Sum256([]byte(c.program + "\x00" + name))
@@ -89,7 +87,7 @@ func (c Cache) read(name, key string) *decoder {
 	if end < len(header) || !bytes.HasPrefix(data, header) {
 		return &decoder{}
 	}
-	if crc32.Checksum(data[:end], castagnoli()) != binary.BigEndian.Uint32(data[end:]) {
+	if crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return &decoder{}
 	}
 	return &decoder{rest: data[len(header):end]}
@@ -116,7 +114,7 @@ func (c Cache) write(name, key string, encode func(*encoder)) {
 		return
 	}
 	_ = safefile.Stream(c.path(name), c.dir, func(file io.Writer) error {
-		checksum := crc32.New(castagnoli())
+		checksum := crc32.NewIEEE()
 		e := &encoder{bufio.NewWriterSize(io.MultiWriter(file, checksum), 128<<10)}
 		e.WriteString(string(c.header(key)))
 		encode(e)
