@@ -23,6 +23,8 @@ type checkCommand struct {
 	maxWarnings              int
 	// isHook lets a repository without knowledge pass.
 	isHook bool
+	// hasSummary gathers what the change did, for a job's summary.
+	hasSummary bool
 }
 
 const never = "never"
@@ -104,6 +106,7 @@ func (c *checkCommand) check(
 		All:        c.all,
 		Approved:   c.approved,
 		MayBeEmpty: c.isHook,
+		Review:     c.hasSummary,
 		Hidden:     c.showSuppressed,
 		Progress:   &lint.Progress{},
 	}

@@ -45,8 +45,7 @@ func runOnGitHub(ctx context.Context, check *checkCommand, paths []string) error
 	if isInJob && !slices.ContainsFunc(check.formats, toStdout) {
 		check.formats = append(check.formats, "github")
 	}
-	// This has the check gather what the summary needs. The summary itself is appended below, with links.
-	check.formats = append(check.formats, report.Markdown.Name+"="+os.DevNull)
+	check.hasSummary = true
 	result, err := check.checkAndReport(ctx, paths, session.GitHubEvent{})
 
 	outputs, _ := parseOutputs(check.formats) // a bad one has been reported

@@ -317,3 +317,13 @@ func TestCIKeepsNamesFromBecomingCommands(t *testing.T) {
 		}
 	}
 }
+
+func TestCIMayDiscardAReport(t *testing.T) {
+	t.Parallel()
+	origin := linttest.Example(t)
+	j := newCIJob(origin, origin.Git("rev-parse", "HEAD"), "schedule", "{}")
+	j.Expect(0, "ci --format json="+os.DevNull)
+	if j.temp.Read("summary") == "" {
+		t.Error("there is no summary")
+	}
+}
