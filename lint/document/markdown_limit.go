@@ -130,10 +130,9 @@ func mayNestDeeply(body string) bool {
 		}
 		lead := leadOf(line)
 		levels := len(lead) + strings.Count(lead, "\t") - strings.Count(lead, " ")/2
-		// Each level takes one of these, which a long row of dashes lacks.
+		// Each level takes a ">", a space, a footnote's colon or half a tab. A long row of dashes has none.
 		separators := countAny(lead, "> :") + 2*strings.Count(lead, "\t")
-		isRule := strings.Trim(line, "- \r\n") == "" || strings.Trim(line, "* \r\n") == ""
-		if min(levels, separators) >= MaxDepth && !isRule {
+		if min(levels, separators) >= MaxDepth {
 			return true
 		}
 	}

@@ -119,6 +119,29 @@ func TestTheScanForLimitsMissesNone(t *testing.T) {
 	}
 }
 
+func TestTheScanForLimitsMissesNoStaircase(t *testing.T) {
+	past := 0
+	for _, indent := range []string{"  ", "   ", "    ", "\t", "> ", ">"} {
+		for _, item := range []string{"-", "*", "- ", "- -", "* *", "+ a", "1.", "1. a", "[^a]:", "- a\r", "-\r"} {
+			for _, levels := range []int{50, 51, 100, 101, 202} {
+				var body strings.Builder
+				for level := range levels {
+					body.WriteString(strings.Repeat(indent, level) + item + "\n")
+				}
+				doc := withBody(body.String())
+				if want := doc.Markdown().OverLimit; doc.BodyLimit() != want {
+					t.Errorf("%d levels of %q and %q: the scan misses that %s", levels, indent, item, want.Message)
+				} else if want != nil {
+					past++
+				}
+			}
+		}
+	}
+	if past < 50 {
+		t.Errorf("only %d bodies were past a limit", past)
+	}
+}
+
 // FuzzWrappers holds the wrappers to goldmark as it comes, on bodies that are too short for its own faults.
 func FuzzWrappers(f *testing.F) {
 	for _, seed := range []string{
