@@ -11,7 +11,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// go-git v5 refuses commits and tags with SHA-256 ids. What reads those serves for SHA-1 too.
+// Commits and tags are parsed here for both sizes of id, since go-git v5 refuses those of SHA-256.
 
 var errMalformed = errors.New("it is malformed")
 

@@ -86,6 +86,7 @@ type ChangePass struct {
 	*Pass
 	*bundle.Change
 	// Faults is worked out when a rule first asks. That is costly, and a routine edit does not need it.
+	// If that fails, the engine ends the check with the error, whatever the rules made of the rest.
 	Faults func() Faults
 	// IsBranch is true if the change is all of a branch so far. It is false for one commit, which more may follow.
 	IsBranch bool

@@ -59,9 +59,6 @@ func (r *revision) handsGoalOn(p *lint.ChangePass) bool {
 // repairedFields returns the fields that had a finding, and have none now.
 func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 	repaired := setOf(p.Faults().Old[r.Old])
-	if len(repaired) == 0 {
-		return nil // which spares checking the new record
-	}
 	for _, key := range p.Faults().New[r.New] {
 		delete(repaired, key)
 	}

@@ -56,11 +56,11 @@ var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
 // doubtfulLinksOf reads a document only if the cheap scan found something that may be a faulty link.
 func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	defer lint.Blame(r.Path)
-	// suspects holds what following each text has shown.
 	type written struct {
 		text    string
 		isField bool
 	}
+	// suspects holds what following each text has shown.
 	var suspects map[written]link
 	for fact := range r.All() {
 		scanned := link{from: r, Piece: document.Piece{Text: fact.Text}, isField: fact.Is(bundle.FactPath)}

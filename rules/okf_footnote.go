@@ -19,7 +19,7 @@ func isFootnoteLabel(label string) bool {
 
 func (c fieldChecker) footnotes() {
 	if !strings.Contains(c.Body(), "[^") {
-		return
+		return // before anything is allocated
 	}
 	sources := sync.OnceValue(func() map[string]bool {
 		ids := map[string]bool{}

@@ -79,7 +79,7 @@ func (c *check) analyseStep(s *sides, rules lint.Rules, before, after *load.Side
 	for _, change := range changes {
 		var faultsErr error
 		faults := sync.OnceValue(func() (found lint.Faults) {
-			found, faultsErr = c.faultsOf(before, change)
+			found, faultsErr = c.faultsWithFixes(before, change)
 			return found
 		})
 		own, err := analyse.Change(rules, change, faults, c.Sides.IsBranch)
@@ -91,7 +91,7 @@ func (c *check) analyseStep(s *sides, rules lint.Rules, before, after *load.Side
 	return findings, nil
 }
 
-func (c *check) faultsOf(before *load.Side, change load.Change) (lint.Faults, error) {
+func (c *check) faultsWithFixes(before *load.Side, change load.Change) (lint.Faults, error) {
 	faults, needsFixes, err := analyse.FindFaults(c.Rules, change, c.Now)
 	if err == nil && needsFixes {
 		faults.Fixed, err = c.fixedTexts(before, change.Before.Root)
