@@ -110,9 +110,11 @@ func (w *bodyWalker) span(start, end int) source.Span {
 	return source.Span{Start: first, End: first + end - start}
 }
 
-func (w *bodyWalker) extent(lines *text.Segments) source.Span {
+// extent returns the lines of a block. Without any, it is an empty span where the block starts.
+func (w *bodyWalker) extent(block ast.Node) source.Span {
+	lines := block.Lines()
 	if lines.Len() == 0 {
-		return w.span(0, 0)
+		return w.span(max(block.Pos(), 0), max(block.Pos(), 0))
 	}
 	return w.span(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
 }
@@ -137,9 +139,9 @@ func (w *bodyWalker) visit(node ast.Node, entering bool) (ast.WalkStatus, error)
 		w.link(node, node.Destination)
 		w.imageDepth++
 	case *ast.Heading:
-		span := w.extent(node.Lines())
+		span := w.extent(node)
 		if node.Lines().Len() == 0 {
-			span = w.span(max(node.Pos(), 0), max(node.Pos(), 0)+1)
+			span.End++ // its first mark
 		}
 		plain := w.plainText(node)
 		w.Headings = append(w.Headings, Heading{Piece{strings.TrimSpace(plain), span}, node.Level})
@@ -150,7 +152,7 @@ func (w *bodyWalker) visit(node ast.Node, entering bool) (ast.WalkStatus, error)
 			w.CodeSpans = append(w.CodeSpans, Piece{w.plainText(node), w.span(first.Segment.Start, last.Segment.Stop)})
 		}
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		w.CodeBlocks = append(w.CodeBlocks, w.extent(node.Lines()))
+		w.CodeBlocks = append(w.CodeBlocks, w.extent(node))
 	case *ast.HTMLBlock:
 		lines := node.Lines().Sliced(0, node.Lines().Len())
 		if node.HasClosure() {
@@ -220,15 +222,11 @@ func (m *Markdown) sortHeadings() {
 	slices.SortStableFunc(m.headingTexts, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
 }
 
-// finish puts the lists into file order, since the parser moves footnotes.
+// finish puts the lists into file order.
 func (m *Markdown) finish() {
 	m.sortHeadings()
 	byStart := func(a, b source.Span) int { return a.Start - b.Start }
 	slices.SortStableFunc(m.Links, func(a, b Piece) int { return byStart(a.Span, b.Span) })
-	slices.SortFunc(m.CodeBlocks, byStart)
-	slices.SortFunc(m.HTML, byStart)
-	slices.SortFunc(m.htmlProse, byStart)
-	slices.Sort(m.linkClosers)
 	m.notProse = slices.Concat(m.notProse, m.CodeBlocks, m.HTML)
 	for _, code := range m.CodeSpans {
 		m.notProse = append(m.notProse, code.Span)

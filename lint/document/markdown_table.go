@@ -81,7 +81,7 @@ func delimitedColumns(row text.Segment, body []byte) (columns int) {
 	return columns
 }
 
-// appendCells keeps only the cells that may hold a link, code or HTML.
+// appendCells keeps only the cells that may hold a link, code, HTML or mathematics.
 // It leaves out those beyond the last column, as GitHub does.
 func appendCells(node *table.Table, row text.Segment, columns int, body []byte) {
 	for content := range cellsOf(row, body) {
@@ -89,7 +89,7 @@ func appendCells(node *table.Table, row text.Segment, columns int, body []byte) 
 			return
 		}
 		columns--
-		if bytes.ContainsAny(content.Value(body), "[`<") {
+		if bytes.ContainsAny(content.Value(body), "[`<$") {
 			cell := table.NewTableCell()
 			cell.Lines().Append(content)
 			node.AppendChild(node, cell)

@@ -4,12 +4,17 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 func withBody(body string) *Document { return Parse("---\n---\n" + body) }
@@ -142,19 +147,35 @@ func TestTheScanForLimitsMissesNoStaircase(t *testing.T) {
 	}
 }
 
+func TestCodeIsFoundAmongFootnotes(t *testing.T) {
+	doc := withBody("[^1]: a\n\n`b` `c` `d`\n\n[^2]: `e` `f` `g` `h`\n")
+	for _, letter := range "abcdefgh" {
+		if got := doc.Markdown().InCode(strings.IndexRune(doc.Text, letter)); got != (letter != 'a') {
+			t.Errorf("%c is in code: %t", letter, got)
+		}
+	}
+}
+
+// unmoved keeps goldmark from gathering the footnotes in one place.
+type unmoved struct{ parser.BlockParser }
+
+func (unmoved) Close(ast.Node, text.Reader, parser.Context) {}
+
 // FuzzWrappers holds the wrappers to goldmark as it comes, on bodies that are too short for its own faults.
 func FuzzWrappers(f *testing.F) {
 	for _, seed := range []string{
 		"[a [b](c) d](e) ![f [g](h)](i) [j][k] [l\nm]\n\n[k]: n\n[l m]: o\n", "`` a ` [b](c) \\`` d ` `e`\n",
 		"text\n| a | [b](c) |\n|:-|-:|\n| `d\\|e` | <i> | [f](g) |\n[h](i)\n", "> a|b\n> -|-\n> `|[c](d)`\n",
 		"a|b|c\n-|-\n`|[d](e)`\n", "a\n-|-\n`|[d](e)`\n---\n", "# _a_ [*b*](c) [d\n", ">0\nA\n|-\n>=", "0\n-||\n-",
+		"a\n[^b]: [c](d)\n\n    `e`\n\n\t\t[f](g)\n[h](i)\n", "[^a\\]]: b\n[^ ]: c\n\n[^d[e]: f\n\n[^g] h\n[^i]:",
+		"    a\n```\n```\n    b\n", "a|\n-|\n$b$", "- [^a]: [^b]:\t# c\n\n      [d](e)\n", ">\t[^a]: `b`\n>\t    [c](d)\n",
 	} {
 		f.Add(seed)
 	}
 	plain := parser.NewParser(
 		mathOption,
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)),
+		parser.WithBlockParsers(util.Prioritized(unmoved{extension.NewFootnoteBlockParser()}, 999)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
@@ -167,6 +188,14 @@ func FuzzWrappers(f *testing.F) {
 		got := doc.Markdown()
 		if doc.BodyLimit() != got.OverLimit {
 			t.Fatalf("%q: the scan misses that %s", body, got.OverLimit.Message)
+		}
+		for _, spans := range [][]source.Span{got.CodeBlocks, got.HTML, got.htmlProse} {
+			if !slices.IsSortedFunc(spans, func(a, b source.Span) int { return a.Start - b.Start }) {
+				t.Fatalf("%q: %v are not in file order", body, spans)
+			}
+		}
+		if !slices.IsSorted(got.linkClosers) {
+			t.Fatalf("%q: %v are not in file order", body, got.linkClosers)
 		}
 		got.linkClosers = nil // which only the wrappers note
 		if want := doc.parseBody(plain); got.OverLimit == nil && !reflect.DeepEqual(got, want) {

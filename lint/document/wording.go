@@ -10,6 +10,7 @@ import (
 	extension "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // wordingParser sees all emphasis, and the cells that a table has no column for.
@@ -32,8 +33,12 @@ func (d *Document) Wording() string {
 		return singleSpaced(body)
 	}
 	_ = ast.Walk(root, writer.visit) // visit returns no error
-	slices.Sort(writer.definitions)
-	return singleSpaced(writer.String() + strings.Join(writer.definitions, ""))
+	// Of two definitions with one label the first counts, so those keep their order.
+	slices.SortStableFunc(writer.definitions, func(a, b definition) int { return strings.Compare(a.label, b.label) })
+	for _, d := range writer.definitions {
+		fmt.Fprintf(writer, " \x00%s\x00 %s", d.label, d.text)
+	}
+	return singleSpaced(writer.String())
 }
 
 func singleSpaced(words string) string { return strings.Join(strings.Fields(words), " ") }
@@ -44,11 +49,19 @@ var codeSpacing = strings.NewReplacer(" ", "\x01", "\t", "\x02")
 type wordingWriter struct {
 	strings.Builder
 	body []byte
-	// definitions are those of links, which a formatter may reorder. An agent reads even one that no link uses.
-	definitions []string
+	// definitions are those of links and footnotes, which a formatter may move. An agent reads even an unused one.
+	definitions []definition
 }
 
+type definition struct{ label, text string }
+
 func (w *wordingWriter) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if footnote, isFootnote := node.(*extension.Footnote); isFootnote {
+		if entering {
+			w.addFootnote(footnote)
+		}
+		return ast.WalkSkipChildren, nil
+	}
 	if node.Type() == ast.TypeBlock {
 		w.WriteByte(' ')
 	}
@@ -62,6 +75,15 @@ func (w *wordingWriter) visit(node ast.Node, entering bool) (ast.WalkStatus, err
 		w.writeText(node)
 	}
 	return ast.WalkContinue, nil
+}
+
+func (w *wordingWriter) addFootnote(footnote *extension.Footnote) {
+	own := &wordingWriter{body: w.body}
+	for block := footnote.FirstChild(); block != nil; block = block.NextSibling() {
+		_ = ast.Walk(block, own.visit) // visit returns no error
+	}
+	w.definitions = append(w.definitions, definition{"footnote " + util.ToLinkReference(footnote.Ref), own.String()})
+	w.definitions = append(w.definitions, own.definitions...)
 }
 
 // markOf names the markup that a node stands for; "" if that is only layout.
@@ -79,8 +101,6 @@ func markOf(node ast.Node) string {
 		return "link " + unescape(node.Destination) + " " + unescape(node.Title)
 	case *ast.Image:
 		return "image " + unescape(node.Destination) + " " + unescape(node.Title)
-	case *extension.Footnote:
-		return "footnote " + string(node.Ref)
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
 		return "code"
 	case *ast.ListItem, *ast.Blockquote, *ast.CodeSpan, *ast.ThematicBreak, *extension.TableRow, *extension.TableCell:
@@ -102,9 +122,8 @@ func (w *wordingWriter) writeText(node ast.Node) {
 			w.WriteByte(' ')
 		}
 	case *ast.LinkReferenceDefinition:
-		label := strings.ToLower(string(node.Label))
-		definition := fmt.Sprintf(" [%s] %s %s", label, unescape(node.Destination), unescape(node.Title))
-		w.definitions = append(w.definitions, definition)
+		target := unescape(node.Destination) + " " + unescape(node.Title)
+		w.definitions = append(w.definitions, definition{"link " + util.ToLinkReference(node.Label), target})
 	case *ast.AutoLink:
 		w.Write(node.Label(w.body))
 	case *ast.RawHTML:

@@ -20,6 +20,7 @@ func TestAFormatterKeepsTheWording(t *testing.T) {
 		{"2 * 3 and a_b", `2 \* 3 and a\_b`},
 		{"a  \r\nb", "a\\\nb"},
 		{"[a](<b.md> 'c')", `[a](b.md "c")`},
+		{"a[^1]\n\n[^1]: b\n\nc[^2]\n\n[^2]: d\n    e", "a[^1]\n\nc[^2]\n\n[^1]: b\n\n[^2]: d e"},
 		{"a", "<!-- wisk-lint: ignore link/broken -->\na"},
 	} {
 		if a, b := wordingOf(c[0]), wordingOf(c[1]); a != b {
@@ -48,6 +49,11 @@ func TestWordsAndCodeChangeTheWording(t *testing.T) {
 		{"a", "a\n\n[^1]: hidden"},
 		{"a", "a <!-- hidden -->"},
 		{"[a](b)", "[a](c)"},
+		{"[^1]: a\n[^2]: b", "[^1]: b\n[^2]: a"},
+		{"[^1]: it passed\n[^1]: it failed", "[^1]: it failed\n[^1]: it passed"},
+		{"[a]\n\n[a]: b\n[a]: c", "[a]\n\n[a]: c\n[a]: b"},
+		{"[^1]: a\n\nb", "[^1]: a\n\n    b"},
+		{"[^1]: a\n\n    [b]: c", "[^1]: a\n\n    [b]: d"},
 	} {
 		if wordingOf(c[0]) == wordingOf(c[1]) {
 			t.Errorf("%q and %q have the same wording", c[0], c[1])
