@@ -18,17 +18,13 @@ func isFootnoteLabel(label string) bool {
 }
 
 func (c fieldChecker) footnotes() {
-	if !strings.Contains(c.Body(), "[^") {
-		return // before anything is allocated
-	}
-	sources := sync.OnceValue(func() map[string]bool {
-		ids := map[string]bool{}
-		for _, entry := range c.Front.Get("sources").Each() {
-			ids[strings.ToLower(entry.Get("id").String())] = true
+	var sources map[string]bool // few documents need them
+	lacksSource := func(label string) bool {
+		if sources == nil {
+			sources = c.sourceIDs()
 		}
-		return ids
-	})
-	lacksSource := func(label string) bool { return isFootnoteLabel(label) && !sources()[strings.ToLower(label)] }
+		return isFootnoteLabel(label) && !sources[strings.ToLower(label)]
+	}
 	for _, mark := range c.UndefinedFootnotes(lacksSource) {
 		c.Report(lint.Finding{
 			Place: c.At("footnote", mark.Span), Value: mark.Text,
@@ -36,4 +32,12 @@ func (c fieldChecker) footnotes() {
 			Help:    "add a `sources` entry with that id, or define the footnote",
 		})
 	}
+}
+
+func (c fieldChecker) sourceIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, entry := range c.Front.Get("sources").Each() {
+		ids[strings.ToLower(entry.Get("id").String())] = true
+	}
+	return ids
 }
