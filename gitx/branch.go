@@ -115,9 +115,19 @@ func (r *Repository) filesOf(commits []ID) ([]*source.Snapshot, error) {
 	return snapshots, nil
 }
 
-// PublishedTip returns the commit that a branch is measured against if nobody names one: the tip of the remote's
+// Unpublished returns the sides for what the working tree has changed since it left the default branch.
+func (r *Repository) Unpublished() (*source.Sides, error) {
+	r.prefetchIndex()
+	base, err := r.publishedTip()
+	if err != nil {
+		return nil, err
+	}
+	return r.Branch(base, "")
+}
+
+// publishedTip returns the commit that a branch is measured against if nobody names one: the tip of the remote's
 // default branch, or without that of the local main or master, or else HEAD.
-func (r *Repository) PublishedTip() (ID, error) {
+func (r *Repository) publishedTip() (ID, error) {
 	tip, _, err := r.defaultBranch()
 	for _, name := range []string{"refs/heads/main", "refs/heads/master"} {
 		if tip == "" && err == nil {

@@ -440,7 +440,9 @@ func TestATagCannotPoseAsTheDefaultBranch(t *testing.T) {
 	}
 	r, err := gitx.Open(d.Path, d.Path, os.Environ())
 	d.OK(err)
-	if tip, err := r.PublishedTip(); err != nil || tip.String() != published {
-		t.Errorf("the published tip is %s (%v), not %s", tip, err, published)
+	sides, err := r.Unpublished()
+	d.OK(err)
+	if base := gitx.ID(sides.Branch.Base); base.String() != published {
+		t.Errorf("the published tip is %s, not %s", base, published)
 	}
 }

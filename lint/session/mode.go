@@ -94,11 +94,7 @@ func (m Unpublished) choose(w *workspace) (choice, error) {
 	if err != nil {
 		return choice{}, err
 	}
-	base, err := repository.PublishedTip()
-	if err != nil {
-		return choice{}, err
-	}
-	sides, err := repository.Branch(base, "")
+	sides, err := repository.Unpublished()
 	if err == nil {
 		sides.IsBranch = !m.IsInProgress
 	}
