@@ -21,21 +21,27 @@ type listing struct {
 // noListing is that of whatever is no folder.
 var noListing listing
 
-// list returns the listing of a folder. It goes down from the root, and lists each folder on the way.
+// list returns the listing of a folder.
 func (t *tree) list(dir string) *listing {
+	if l := t.innermost(dir); l.dir.Path == dir {
+		return l
+	}
+	return &noListing
+}
+
+// innermost returns the listing of the last folder on the way to a path, or of the path itself.
+// It goes down from the root, and lists each folder on the way.
+func (t *tree) innermost(path string) *listing {
 	l := t.filled(&t.top)
-	for start := 0; start < len(dir); {
-		name, _, _ := strings.Cut(dir[start:], "/")
+	for start := 0; start < len(path); {
+		name, _, _ := strings.Cut(path[start:], "/")
 		subfolders := l.subfolders
 		at := sort.Search(len(subfolders), func(i int) bool { return subfolders[i].dir.Path[start:] >= name })
 		if at == len(subfolders) || subfolders[at].dir.Path[start:] != name {
-			return &noListing
+			break
 		}
 		l = t.filled(&subfolders[at])
 		start += len(name) + len("/")
-	}
-	if l.dir.Path != dir {
-		return &noListing // the path ends in a slash
 	}
 	return l
 }
@@ -70,7 +76,11 @@ func (t *tree) find(name string) (Entry, bool) {
 	if name == "" {
 		return t.root, true
 	}
-	entries := t.list(Parent(name)).entries
+	return t.list(Parent(name)).find(name)
+}
+
+func (l *listing) find(name string) (Entry, bool) {
+	entries := l.entries
 	at := sort.Search(len(entries), func(i int) bool { return entries[i].Path >= name })
 	if at == len(entries) || entries[at].Path != name {
 		return Entry{}, false

@@ -14,10 +14,12 @@ func (s *Snapshot) GitIgnores(path string) bool {
 // OutermostIgnored returns the path, or the first folder on the way to it, that those files cover; "" if none.
 func (s *Snapshot) OutermostIgnored(path string, isDir bool) string {
 	var patterns Patterns
-	step := ""
-	for name := range strings.SplitSeq(path, "/") {
-		patterns = append(patterns, s.gitPatternsIn(step)...)
-		step = Join(step, name)
+	isInFolder := true
+	for step := range Steps(path) {
+		if isInFolder {
+			patterns = append(patterns, s.gitPatternsIn(Parent(step))...)
+			isInFolder = step != path && s.Is(step, Dir)
+		}
 		if patterns.Ignores(step, isDir || step != path) {
 			return step
 		}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"iter"
 	"net/url"
 	"path"
 	"strings"
@@ -43,6 +44,27 @@ func (m *PathMemory) Child(dir, name string) string {
 	}
 	path := append(append(append(m[:0], dir...), '/'), name...)
 	return unsafe.String(&path[0], len(path))
+}
+
+// nextStep returns the start of a path, up to one element more than a folder that it lies in.
+func nextStep(name, dir string) string {
+	start := min(len(dir)+1, len(name))
+	if length := strings.IndexByte(name[start:], '/'); length >= 0 {
+		return name[:start+length]
+	}
+	return name
+}
+
+// Steps yields the folders on the way to a cleaned path, without the root, and then the path itself.
+func Steps(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for step := ""; step != name; {
+			step = nextStep(name, step)
+			if !yield(step) {
+				return
+			}
+		}
+	}
 }
 
 // Within reports whether a path is the folder or lies below it.

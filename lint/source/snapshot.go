@@ -148,11 +148,18 @@ func (s *Snapshot) Exists(name string) bool {
 
 // nearest returns the entry at a path, or the opaque one that the path leads into.
 func (s *Snapshot) nearest(name string) (Entry, bool) {
-	for at := name; ; at = Parent(at) {
-		if entry, found := s.Find(at); found {
-			return entry, at == name || entry.Kind == Opaque
-		}
+	if name == "" {
+		return s.Find(name)
 	}
+	folder := s.innermost(Parent(name))
+	step := nextStep(name, folder.dir.Path)
+	// Both answers are relied on: without the folder, the path might lead into a symlink.
+	s.reads.note(s.tree, question{askKind, step})
+	entry, found := folder.find(step)
+	if !found {
+		s.reads.note(s.tree, question{askKind, folder.dir.Path})
+	}
+	return entry, found && (step == name || entry.Kind == Opaque)
 }
 
 // Walk visits everything below a folder in the order of ComparePaths. It enters a folder if visit returns true.
