@@ -84,11 +84,13 @@ func tooManyMarksAt(body string) int {
 	return -1
 }
 
+var marksOfLeads = newByteSet(" \t>-+*.)0123456789")
+
 // leadOf returns the start of a line that may be indentation and the markers of lists, quotes and footnotes.
 func leadOf(line string) string {
 	rest := line
 	for {
-		rest = strings.TrimLeft(rest, " \t>-+*.)0123456789")
+		rest = marksOfLeads.trim(rest)
 		if !strings.HasPrefix(rest, "[^") {
 			return line[:len(line)-len(rest)]
 		}

@@ -106,14 +106,12 @@ func (s *htmlScan) follow(content string) bool {
 	return true
 }
 
-// stretches cuts a body before each top line that ends all that is open: one after a blank line, or a list item.
+// stretches cuts a body before each top line that ends all that is open, or before which nothing is.
 func stretches(body string) iter.Seq[source.Span] {
 	return func(yield func(source.Span) bool) {
 		start := 0
 		for at, line := range topLines(body) {
-			isAfterBlank := strings.HasSuffix(body[:at], "\n\n") || strings.HasSuffix(body[:at], "\n\r\n")
-			isItem := len(line) > 2 && (line[:2] == "- " || line[:2] == "* ") && line[2] > ' '
-			if at == start || !isAfterBlank && !isItem {
+			if at == start || !startsBlock(line) && !endsBlock(lineBefore(body, at)) {
 				continue
 			}
 			if !yield(source.Span{Start: start, End: at}) {
@@ -123,6 +121,29 @@ func stretches(body string) iter.Seq[source.Span] {
 		}
 		yield(source.Span{Start: start, End: len(body)})
 	}
+}
+
+// startsBlock reports whether a top line is a list item, a heading or a fence.
+func startsBlock(line string) bool {
+	isItem := len(line) > 2 && (line[:2] == "- " || line[:2] == "* ") && line[2] > ' '
+	return isItem || isHeadingOrFence(line)
+}
+
+// endsBlock reports whether the line above a top line is blank, a heading or a fence.
+func endsBlock(line string) bool { return withoutIndent(line) == "" || isHeadingOrFence(line) }
+
+func isHeadingOrFence(line string) bool {
+	if line[0] == '#' {
+		_, level := cutHeading(line)
+		return level > 0
+	}
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+}
+
+// lineBefore returns the line above the one that starts at an offset.
+func lineBefore(body string, at int) string {
+	above := strings.TrimSuffix(body[:at-len("\n")], "\r")
+	return above[strings.LastIndexByte(above, '\n')+1:]
 }
 
 // extract is some stretches of a body, with a blank line where some are left out.

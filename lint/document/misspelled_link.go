@@ -207,7 +207,11 @@ func hasWords(text string) bool {
 	return !isFootnote && utf8.RuneCountInString(text) > 1 && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
-var characterRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`a-z|A-Z|0-9|a-f|A-F|\\`) })
+// isPattern reports whether what stands in brackets has a range of characters or an escape.
+func isPattern(text string) bool {
+	has := func(mark string) bool { return strings.Contains(text, mark) }
+	return slices.ContainsFunc([]string{"a-z", "A-Z", "0-9", "a-f", "A-F", `\`}, has)
+}
 
 // isReference tells [the guide][soil] from indexes, citations, patterns, options, and tags such as [Bug][UI].
 func isReference(text, label string) bool {
@@ -215,7 +219,7 @@ func isReference(text, label string) bool {
 	if isOption || !hasWords(text) || strings.ContainsAny(label, "[^\n<|") {
 		return false
 	}
-	if characterRange().MatchString(text + " " + label) {
+	if isPattern(text) || isPattern(label) {
 		return false
 	}
 	if strings.Contains(strings.TrimSpace(text), " ") {

@@ -82,6 +82,16 @@ func (s *byteSet) index(text string) int {
 	return -1
 }
 
+// trim drops the members that a text starts with.
+func (s *byteSet) trim(text string) string {
+	for at := range len(text) {
+		if !s[text[at]] {
+			return text[at:]
+		}
+	}
+	return ""
+}
+
 var (
 	endsDestination = newByteSet(") \t\r\n](<\\|\x00\v\f")
 	endsBrackets    = newByteSet("[]\n")
