@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,6 +26,9 @@ func (p *Pass) Report(finding Finding) {
 	defer p.mu.Unlock()
 	p.Findings = append(source.WithRoom(p.Findings, 1), finding)
 }
+
+// Expect makes room for some findings, which spares copying those of a flood as they grow.
+func (p *Pass) Expect(count int) { p.Findings = slices.Grow(p.Findings, count) }
 
 // FilePass is what an OnFile check sees.
 type FilePass struct {

@@ -63,13 +63,18 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	// suspects holds what following each text has shown.
 	var suspects map[written]link
 	for fact := range r.All() {
-		scanned := link{from: r, Piece: document.Piece{Text: fact.Text}, isField: fact.Is(bundle.FactPath)}
-		if (scanned.isField || fact.Is(bundle.FactLink)) && scanned.follow(b) {
-			if suspects == nil {
-				suspects = map[written]link{}
-			}
-			suspects[written{fact.Text, scanned.isField}] = scanned
+		text := written{fact.Text, fact.Is(bundle.FactPath)}
+		if !text.isField && !fact.Is(bundle.FactLink) || suspects[text].from != nil {
+			continue
 		}
+		scanned := link{from: r, Piece: document.Piece{Text: text.text}, isField: text.isField}
+		if !scanned.follow(b) {
+			continue
+		}
+		if suspects == nil {
+			suspects = map[written]link{}
+		}
+		suspects[text] = scanned
 	}
 	if suspects == nil {
 		return nil
@@ -102,37 +107,79 @@ var _ = register(lint.Rule{
 	Fix: "Follows a target that moved in the same change, that differs only in letter case or by `.md`, or whose " +
 		"path was written from the top of the bundle or the repository.",
 	OnBundle: func(p *lint.BundlePass) {
+		var broken []*link
 		links := doubtfulLinks.Of(p.Bundle)
-		parallel.Each(len(links), func(i int) {
-			l := &links[i]
-			defer lint.Blame(l.from.Path)
-			if !l.exists && !isForgePage(l.target) {
-				p.Report(brokenLink(p, l))
+		for i := range links {
+			if l := &links[i]; !l.exists && !isForgePage(l.target) {
+				broken = append(broken, l)
 			}
+		}
+		p.Expect(len(broken))
+		// The pages of a folder often have the same broken links, as in a menu.
+		var known parallel.Memo[route, deadEnd]
+		parallel.Each(len(broken), func(i int) {
+			l := broken[i]
+			defer lint.Blame(l.from.Path)
+			end := known.Get(routeOf(p, l), func() deadEnd { return deadEndOf(p, l) })
+			p.Report(brokenLink(p.Bundle, l, end))
 		})
 	},
 })
 
-func brokenLink(p *lint.BundlePass, l *link) lint.Finding {
-	finding := l.finding()
-	if source.Escapes(l.target) {
-		finding.Message = "the link to " + quote(l.Text) + " leaves the repository"
-		finding.Help = "link to a file inside it, or use a URL"
-		finding.Cause = "links that leave the repository"
-		return finding
+// route is all of a link that its deadEnd depends on.
+type route struct {
+	// from is the folder of the link's page, or the page itself if a change has moved it.
+	from, path string
+	isField    bool
+}
+
+func routeOf(p *lint.BundlePass, l *link) route {
+	path, _ := bundle.SplitDestination(l.Text)
+	for _, change := range p.Changes {
+		if previous := change.Previous(l.from); previous != nil && previous.Path != l.from.Path {
+			return route{l.from.Path, path, l.isField}
+		}
 	}
-	finding.Message = "the link to " + quote(l.Text) + " names nothing"
-	finding.Help = "correct the path, or add " + lint.Shorten(l.target)
-	finding.Cause = "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
+	return route{source.Parent(l.from.Path), path, l.isField}
+}
+
+// deadEnd is what can be said of where a broken link leads.
+type deadEnd struct {
+	// fault completes "the link to x".
+	fault, help, cause string
+	// meant is the file that the link surely means, or "".
+	meant string
+	// mayGuess is true if nothing explains the link.
+	mayGuess bool
+}
+
+func deadEndOf(p *lint.BundlePass, l *link) deadEnd {
+	if source.Escapes(l.target) {
+		const help = "link to a file inside it, or use a URL"
+		return deadEnd{fault: "leaves the repository", help: help, cause: "links that leave the repository"}
+	}
 	if meant, why := brokenPathInBundle(p, l).meant(); meant != "" {
-		finding.Help = why + " " + meant
-		finding.Cause = "links whose targets are at other paths"
-		finding.Fix = func(doc *document.Document) []source.Edit { return retarget(p.Bundle, doc, l, meant) }
-	} else if line, isIgnored := p.Files.GitIgnores(l.target); isIgnored {
-		finding.Message = "the link to " + quote(l.Text) + " names what git ignores, so a clone lacks it"
-		finding.Help = "link to something that is committed, or take " + quote(line.Text) + " out of " + line.Path
-	} else {
-		finding.Suggest = func() string { return guessHelp(p.Bundle, l) }
+		const cause = "links whose targets are at other paths"
+		return deadEnd{fault: "names nothing", help: why + " " + meant, cause: cause, meant: meant}
+	}
+	cause := "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
+	if line, isIgnored := p.Files.GitIgnores(l.target); isIgnored {
+		help := "link to something that is committed, or take " + quote(line.Text) + " out of " + line.Path
+		return deadEnd{fault: "names what git ignores, so a clone lacks it", help: help, cause: cause}
+	}
+	help := "correct the path, or add " + lint.Shorten(l.target)
+	return deadEnd{fault: "names nothing", help: help, cause: cause, mayGuess: true}
+}
+
+func brokenLink(b *bundle.Bundle, l *link, end deadEnd) lint.Finding {
+	finding := l.finding()
+	finding.Message = "the link to " + quote(l.Text) + " " + end.fault
+	finding.Help, finding.Cause = end.help, end.cause
+	if meant := end.meant; meant != "" {
+		finding.Fix = func(doc *document.Document) []source.Edit { return retarget(b, doc, l, meant) }
+	}
+	if end.mayGuess {
+		finding.Suggest = func() string { return guessHelp(b, l) }
 	}
 	return finding
 }

@@ -127,12 +127,16 @@ var byLowerCaseName = bundle.DeriveByKey(func(b *bundle.Bundle, dir string) map[
 // inOtherCase returns the one stored path that differs from a target only in letter case.
 func inOtherCase(b *bundle.Bundle, target string) string {
 	path := ""
-	for element := range strings.SplitSeq(target, "/") {
-		if exact := source.Join(path, element); b.Files.Keeps(exact) {
+	for step := range source.Steps(target) {
+		name, exact := source.Base(step), step
+		if path != source.Parent(step) {
+			exact = source.Child(path, name)
+		}
+		if b.Files.Keeps(exact) {
 			path = exact
 			continue
 		}
-		names := slices.Clone(byLowerCaseName.Of(b, path)[strings.ToLower(element)])
+		names := slices.Clone(byLowerCaseName.Of(b, path)[strings.ToLower(name)])
 		names = slices.DeleteFunc(names, func(name string) bool { return !b.Files.Keeps(name) })
 		if len(names) != 1 {
 			return ""
