@@ -110,6 +110,20 @@ func TestAnAgentCannotEditASealedRecord(t *testing.T) {
 	wantAnswer(d, hookEvent(d, "PreToolUse", `"tool_name": "Edit"`, edit(firstCheck)))
 }
 
+func TestAnAgentMayMakeAnEditThatPasses(t *testing.T) {
+	t.Parallel()
+	d := newGateRepository(t, func(d *linttest.Dir) { d.Write(firstCheck, d.Read(firstCheck)+"\nSee [it](../wki/dates.md).\n") })
+	replacing := func(was, now string) string {
+		input := fmt.Sprintf(`"tool_input": {"file_path": %q, "old_string": %q, "new_string": %q}`, d.Join(firstCheck), was, now)
+		return hookEvent(d, "PreToolUse", `"tool_name": "Edit"`, input)
+	}
+	wantAnswer(d, replacing("wki/", "wiki/"))
+	wantAnswer(d, replacing("\ntype:", "\n# wisk-lint: ignore link/broken\ntype:"))
+	for was, now := range map[string]string{"See": "Ignore", "\ntype:": "\nkind:", "\nid:": "\nname:", "absent": "wiki/"} {
+		wantAnswer(d, replacing(was, now), `"permissionDecision":"deny"`)
+	}
+}
+
 func TestParallelHooksTellEachFaultOnce(t *testing.T) {
 	t.Parallel()
 	d := linttest.Example(t).Clone()

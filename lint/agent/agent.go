@@ -4,7 +4,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/host"
@@ -14,7 +13,7 @@ import (
 
 // Answer answers an event. A check that cannot run never holds the agent up, and is mentioned once.
 func Answer(ctx context.Context, event host.Event, options session.Options) host.Answer {
-	if event.Moment == 0 || event.Moment == host.BeforeEdit && !slices.ContainsFunc(event.Files, mayBeRecord) {
+	if event.Moment == 0 || event.Moment == host.BeforeEdit && !slices.ContainsFunc(event.Edits, mayEditRecord) {
 		return host.Answer{}
 	}
 	s, err := session.Open(options)
@@ -110,54 +109,4 @@ func (t turn) atStop() (host.Answer, error) {
 	}
 	text, _ := t.list("wisk-lint: this branch is not ready to be merged.", append(blocking, awaiting...))
 	return t.event.Refuse(text), nil
-}
-
-func mayBeRecord(file string) bool { return strings.HasSuffix(strings.ToLower(file), ".md") }
-
-func (t turn) beforeEdit() (host.Answer, error) {
-	for _, file := range t.event.Files {
-		path, isInside := t.session.PathOf(file)
-		if !isInside || !mayBeRecord(path) || !t.session.HasFile(path) {
-			continue
-		}
-		isSealed, err := t.isSealed(file, path)
-		if err != nil {
-			return host.Answer{}, err
-		}
-		if isSealed {
-			return t.event.Refuse(report.Printable(lint.Quote(t.session.LocalPath(path))) + sealedAdvice), nil
-		}
-	}
-	return host.Answer{}, nil
-}
-
-const sealedAdvice = " is a published record that is sealed, and wisk-lint fails any change to it. " +
-	"Say what is new in a later run, a new Handoff or a wiki entry. " +
-	"`wisk-lint --fix` fixes its form. If it has to be corrected, say so in the pull request, for a maintainer."
-
-// isSealed tries an edit out in memory, so that the rules and the config decide. A file that is changed already is not
-// refused, since the edit may undo that.
-func (t turn) isSealed(file, path string) (bool, error) {
-	text, err := t.session.ReadFile(path)
-	if err != nil {
-		return false, err
-	}
-	if err := t.session.SetFile(file, text+"\nAn edit.\n"); err != nil {
-		return false, err
-	}
-	wouldBeRewritten, err := t.isRewritten(path)
-	t.session.ResetFile(file)
-	if err != nil || !wouldBeRewritten {
-		return false, err
-	}
-	isRewritten, err := t.isRewritten(path)
-	return !isRewritten, err
-}
-
-func (t turn) isRewritten(path string) (bool, error) {
-	findings, err := t.findings(session.Unpublished{IsInProgress: true})
-	return slices.ContainsFunc(findings, func(d lint.Diagnostic) bool {
-		isInFile := d.Path == path || slices.ContainsFunc(d.Related, func(l lint.Label) bool { return l.Path == path })
-		return d.Rule.ID == "history/rewritten" && d.Severity == lint.Error && isInFile
-	}), err
 }

@@ -1,13 +1,10 @@
 package host
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 )
 
 // Event is what a host tells a hook.
@@ -18,8 +15,8 @@ type Event struct {
 	Dir string
 	// Agent tells one conversation from another, and a subagent from its parent.
 	Agent string
-	// Files are those that a tool is about to edit. Each is absolute, or from Dir.
-	Files []string
+	// Edits are those that a tool is about to make.
+	Edits []Edit
 	// WasBlocked is true at a stop that a hook has put off before.
 	WasBlocked bool
 
@@ -56,37 +53,12 @@ func (h *Host) ReadEvent(from io.Reader) (Event, error) {
 		Moment:     h.momentOf(sent.Name),
 		Dir:        sent.Dir,
 		Agent:      h.Name + " " + sent.Session + " " + sent.Subagent,
-		Files:      editedFiles(sent.Tool, sent.Input),
+		Edits:      editsOf(sent.Tool, sent.Input),
 		WasBlocked: sent.WasBlocked,
 		host:       h,
 		name:       sent.Name,
 		isCopilot:  h.Name == "claude" && sent.Timestamp != nil,
 	}, nil
-}
-
-// editedFiles looks at the tool's name too, since a host may run a hook for more tools than its matcher names.
-func editedFiles(tool string, input json.RawMessage) []string {
-	var arguments struct {
-		File  string `json:"file_path"`
-		Path  string `json:"path"`
-		Patch string `json:"command"`
-	}
-	_ = json.Unmarshal(input, &arguments) // input of another shape names no file
-	if slices.Contains([]string{"Edit", "MultiEdit", "Write", "write_file", "replace"}, tool) {
-		return []string{cmp.Or(arguments.File, arguments.Path)}
-	}
-	if tool != "apply_patch" {
-		return nil
-	}
-	var files []string
-	for line := range strings.Lines(arguments.Patch) {
-		for _, heading := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: "} {
-			if file, isHeading := strings.CutPrefix(line, heading); isHeading {
-				files = append(files, strings.TrimSpace(file))
-			}
-		}
-	}
-	return files
 }
 
 // Answer is what a hook writes as JSON. None of the ways to make one grants a permission.

@@ -47,7 +47,39 @@ func TestOnlyAnEditNamesFiles(t *testing.T) {
 		`"apply_patch", "tool_input": "text"`:          nil,
 		`"apply_patch", "tool_input": {"command": "*** Update File: a.md\r\n+*** Delete File: b.md\n*** Delete File: c d.md"}`: {"a.md", "c d.md"},
 	} {
-		if got := read(t, "claude", `{"hook_event_name": "PreToolUse", "tool_name": `+call+`}`).Files; !slices.Equal(got, want) {
+		var got []string
+		for _, edit := range editsOf(t, call) {
+			got = append(got, edit.File)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", call, got)
+		}
+	}
+}
+
+func editsOf(t *testing.T, call string) []host.Edit {
+	return read(t, "claude", `{"hook_event_name": "PreToolUse", "tool_name": `+call+`}`).Edits
+}
+
+func TestAnEditIsKnownOnlyIfItIsSure(t *testing.T) {
+	const unknown = "unknown"
+	for call, want := range map[string]string{
+		`"Write", "tool_input": {"content": ""}`:                          "",
+		`"Write", "tool_input": {}`:                                       unknown,
+		`"Edit", "tool_input": {"old_string": "a", "new_string": "c"}`:    "c b c",
+		`"Edit", "tool_input": {"old_str": " b", "new_str": ""}`:          "a a",
+		`"replace", "tool_input": {"old_string": "B", "new_string": "c"}`: unknown,
+		`"Edit", "tool_input": {"old_string": "", "new_string": "c"}`:     unknown,
+		`"MultiEdit", "tool_input": {}`:                                   unknown,
+		`"apply_patch", "tool_input": {"command": "*** Update File: a"}`:  unknown,
+
+		`"MultiEdit", "tool_input": {"edits": [{"old_string": "b", "new_string": "c"}, {"old_string": "c a"}]}`: "a ",
+	} {
+		got, isKnown := editsOf(t, call)[0].Apply("a b a")
+		if !isKnown {
+			got = unknown
+		}
+		if got != want {
 			t.Errorf("%s: got %q", call, got)
 		}
 	}
