@@ -154,13 +154,17 @@ type deadEnd struct {
 }
 
 func deadEndOf(p *lint.BundlePass, l *link) deadEnd {
+	fault, find := "names nothing", brokenPath.meant
+	if source.Escapes(l.target) {
+		fault, find = "leaves the repository", brokenPath.afterMove
+	}
+	if meant, why := find(brokenPathInBundle(p, l)); meant != "" {
+		const cause = "links whose targets are at other paths"
+		return deadEnd{fault: fault, help: why + " " + meant, cause: cause, meant: meant}
+	}
 	if source.Escapes(l.target) {
 		const help = "link to a file inside it, or use a URL"
-		return deadEnd{fault: "leaves the repository", help: help, cause: "links that leave the repository"}
-	}
-	if meant, why := brokenPathInBundle(p, l).meant(); meant != "" {
-		const cause = "links whose targets are at other paths"
-		return deadEnd{fault: "names nothing", help: why + " " + meant, cause: cause, meant: meant}
+		return deadEnd{fault: fault, help: help, cause: "links that leave the repository"}
 	}
 	cause := "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
 	if line, isIgnored := p.Files.GitIgnores(l.target); isIgnored {
@@ -168,7 +172,7 @@ func deadEndOf(p *lint.BundlePass, l *link) deadEnd {
 		return deadEnd{fault: "names what git ignores, so a clone lacks it", help: help, cause: cause}
 	}
 	help := "correct the path, or add " + lint.Shorten(l.target)
-	return deadEnd{fault: "names nothing", help: help, cause: cause, mayGuess: true}
+	return deadEnd{fault: fault, help: help, cause: cause, mayGuess: true}
 }
 
 func brokenLink(b *bundle.Bundle, l *link, end deadEnd) lint.Finding {

@@ -54,10 +54,26 @@ func brokenPathInBundle(p *lint.BundlePass, l *link) brokenPath {
 			targets:      change.Old.LinkTargets(previous.Path, written, l.isField),
 			hasPageMoved: previous.Path != l.from.Path,
 			existed:      change.Old.Files.Exists,
-			movedTo:      change.MovedTo,
+			movedTo:      func(path string) string { return movedInBundle(change, path) },
 		})
 	}
 	return broken
+}
+
+// movedInBundle is movedFile, but knows the bundle's documents better than by their likeness.
+func movedInBundle(change *bundle.Change, path string) string {
+	if change.Old.TrackedAt(path) != nil {
+		return change.MovedTo(path)
+	}
+	return movedFile(change.Files, path)
+}
+
+// movedFile returns the new path of any file or folder that a change has moved, or "".
+func movedFile(change *source.Change, path string) string {
+	if !change.MayRemove(source.Base(path)) || change.New.Keeps(path) {
+		return ""
+	}
+	return change.MovedTo(path)
 }
 
 // meant returns the file that the path surely means, and words that lead up to its name; "" if there is none.

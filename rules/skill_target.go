@@ -36,12 +36,7 @@ func (l *skillLink) targetsOf(path string) []string {
 
 func (p *skillPage) pastOf(l *skillLink, change *source.Change) pathPast {
 	past := pathPast{targets: l.targetsOf(l.written), existed: change.Old.Exists}
-	past.movedTo = func(path string) string {
-		if !change.MayRemove(source.Base(path)) || p.Files.Keeps(path) {
-			return ""
-		}
-		return change.MovedTo(path)
-	}
+	past.movedTo = func(path string) string { return movedFile(change, path) }
 	startsAtPage := l.bases[0] == source.Parent(p.path)
 	if previous := p.previousPath(change); previous != "" && startsAtPage {
 		past.hasPageMoved = true

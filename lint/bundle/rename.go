@@ -14,7 +14,7 @@ func (c *Change) IsRename(oldPath, newPath string) bool {
 	before, after := c.Old.Files.files, c.New.Files.files
 	was, existed := before.Find(oldPath)
 	now, exists := after.Find(newPath)
-	if !existed || !exists || was.Kind != now.Kind || after.Exists(oldPath) {
+	if !existed || !exists || was.Kind != now.Kind || after.Keeps(oldPath) {
 		return false
 	}
 	if was.Kind == source.Dir {

@@ -79,7 +79,17 @@ func (c *Change) isReal(d Difference) bool {
 func withoutCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // likeness is enough of a file to recognise it at another path.
-type likeness struct{ path, digest, sketch string }
+type likeness struct {
+	path, digest, sketch string
+	// isBinary is true of a file without real lines. All small images share those of their header.
+	isBinary bool
+}
+
+func (l likeness) isSame(other likeness) bool { return l.digest == other.digest }
+
+func (l likeness) isSimilar(other likeness) bool {
+	return l.isSame(other) || !l.isBinary && Similar(other.sketch, l.sketch)
+}
 
 // likenessOf reports false for a file that is blank or cannot be read, and so is like any other.
 func likenessOf(files *Snapshot, path string) (likeness, bool) {
@@ -87,7 +97,7 @@ func likenessOf(files *Snapshot, path string) (likeness, bool) {
 	if err != nil || strings.TrimSpace(text) == "" {
 		return likeness{}, false
 	}
-	return likeness{path, digest(withoutCRLF(text)), Sketch(text)}, true
+	return likeness{path, digest(withoutCRLF(text)), Sketch(text), strings.Contains(text, "\x00")}, true
 }
 
 func (c *Change) readAdded() []likeness {
@@ -112,9 +122,7 @@ func (c *Change) MovedTo(path string) string {
 	if !isKnown {
 		return ""
 	}
-	isSame := func(now likeness) bool { return now.digest == was.digest }
-	isSimilar := func(now likeness) bool { return Similar(now.sketch, was.sketch) }
-	for _, isLike := range []func(likeness) bool{isSame, isSimilar} {
+	for _, isLike := range []func(likeness) bool{was.isSame, was.isSimilar} {
 		var like, namesakes []string
 		for _, now := range c.added() {
 			if !isLike(now) {
@@ -150,7 +158,7 @@ func (c *Change) folderMovedTo(dir string) string {
 		ending := "/" + Relative(entry.Path, dir)
 		for _, now := range c.added() {
 			target, keepsName := strings.CutSuffix(now.path, ending)
-			if keepsName && Similar(now.sketch, was.sketch) {
+			if keepsName && was.isSimilar(now) {
 				arrivals[target]++
 			}
 		}
