@@ -170,7 +170,7 @@ func (r *revision) changedKeys(p *lint.ChangePass) []string {
 		return key != bundle.FieldPinSnapshot.Name() && r.followsMove(p, was[key], now[key])
 	}
 	keys = slices.DeleteFunc(slices.Compact(keys), followsMove)
-	if !r.sameProse(p) {
+	if !r.sameProse(p, r.sameTarget) {
 		keys = append(keys, body)
 	}
 	return keys
@@ -194,13 +194,32 @@ func (r *revision) isMigration(key string, was, now map[string]*document.Value) 
 
 // unfixed drops the keys whose new value is the one that --fix would have written.
 func (r *revision) unfixed(p *lint.ChangePass, keys []string) []string {
-	if len(keys) == 0 || len(p.Faults().Old[r.Old]) == 0 {
+	if len(keys) == 0 {
 		return keys
 	}
-	fixed := p.AsFixed(r.Old)
+	fixed := r.fromFixed(p)
+	if fixed == r {
+		return keys
+	}
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		return key != body && fixed.Front != nil && same(fixed.Front.Get(key), r.after.Front.Get(key))
+		if key == body {
+			return fixed.sameProse(p, fixed.sameTarget)
+		}
+		return same(fixed.before.Front.Get(key), r.after.Front.Get(key))
 	})
+}
+
+// fromFixed returns the revision from what --fix would make of the old version; r itself if that is nothing readable.
+func (r *revision) fromFixed(p *lint.ChangePass) *revision {
+	if _, isFixed := p.Faults().Fixed[r.Old.Path]; !isFixed {
+		return r
+	}
+	fixed := *r
+	fixed.before = p.AsFixed(r.Old)
+	if fixed.before.Front == nil {
+		return r
+	}
+	return &fixed
 }
 
 // finding reports a changed field or body, with its old and new value.

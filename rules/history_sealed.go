@@ -56,11 +56,15 @@ func (r *revision) handsGoalOn(p *lint.ChangePass) bool {
 	})
 }
 
-// repairedFields returns the fields that had a finding, and have none now.
+// repairedFields returns the fields that had a finding, and have none now. The body is one if only its broken links
+// have changed.
 func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 	repaired := setOf(p.Faults().Old[r.Old])
 	for _, key := range p.Faults().New[r.New] {
 		delete(repaired, key)
+	}
+	if slices.Contains(r.keys, body) {
+		repaired[body] = r.fromFixed(p).sameProse(p, r.sameOrRepairedTarget)
 	}
 	return repaired
 }
@@ -80,8 +84,8 @@ var _ = register(lint.Rule{
 	Reason: "Sealed records are what agents learn from: a closed run and its components, an Experience, an archived " +
 		"Handoff, a decided proposal, an evaluation. " +
 		"A failed check turned into a pass looks valid in any one tree. " +
-		"Moves, key order, quoting, a formatter's work, a path that follows a rename, `wisk migrate` and `--fix` are " +
-		"not changes, and neither is handing on a goal that the run dropped. Prose in a suppression comment is one.",
+		"Moves, key order, quoting, the layout of prose, a path that follows a rename, `wisk migrate` and `--fix` " +
+		"are not changes, and neither is handing on a goal that the run dropped. Prose in a suppression comment is one.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run"
 		r.unreadable(p, describeSealed(r.Old), help)
@@ -97,8 +101,10 @@ var _ = register(lint.Rule{
 
 var _ = register(lint.Rule{
 	ID: "history/repaired", Severity: lint.Warning, Guarded: true,
-	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, and the finding is gone.",
-	Reason: "Correcting an invalid field still edits history, so a reviewer should see it. " +
+	Summary: "A sealed record changed only in fields that had a `schema/` or `ref/` finding, or in links that were " +
+		"broken, and the finding is gone.",
+	Reason: "Correcting an invalid field, or pointing a broken link at a file of another name, still edits history, " +
+		"so a reviewer should see it. " +
 		"Changing a pin or a valid status, or writing `pass` or `achieved`, is `history/rewritten` instead.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "this repairs a finding; check that the new value is the true one"

@@ -30,7 +30,10 @@ func (r *revision) followsMove(p *lint.ChangePass, was, now *document.Value) boo
 	return true
 }
 
-// sameTarget reports whether a changed link is a repair: it leads where the old one led, or meant to.
+// linkTest judges the old and the new destination of a link.
+type linkTest func(p *lint.ChangePass, was, now string, isField bool) bool
+
+// sameTarget reports whether a changed link leads where the old one led, or plainly meant to.
 func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool) bool {
 	oldPath, oldFragment := bundle.SplitDestination(was)
 	newPath, newFragment := bundle.SplitDestination(now)
@@ -41,19 +44,45 @@ func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool)
 	newTarget, exists := p.New.FollowLink(r.New.Path, newPath, isField)
 	isSameFile := strings.EqualFold(oldTarget, newTarget) || p.MovedTo(oldTarget) == newTarget
 	isSameFile = isSameFile || p.IsRename(oldTarget, newTarget)
-	isRepair := !existed && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget))
-	return exists && (isSameFile && oldFragment == newFragment || isRepair)
+	isNamesake := !existed && strings.EqualFold(source.Base(oldTarget), source.Base(newTarget))
+	if !exists || !isSameFile && !isNamesake {
+		return false
+	}
+	return isNamesake || oldFragment == newFragment || repairsFragment(p.New, newTarget, oldFragment, newFragment)
 }
 
-// sameProse reports whether the bodies differ only in formatting, in repaired links and in renamed paths.
-func (r *revision) sameProse(p *lint.ChangePass) bool {
+// repairsFragment reports whether a fragment that a file lacks is dropped, or gives way to one that it has.
+func repairsFragment(b *bundle.Bundle, target, was, now string) bool {
+	if was == "" || !bundle.IsMarkdown(target) || hasAnchor(b, target, was) {
+		return false
+	}
+	return now == "" || hasAnchor(b, target, now)
+}
+
+// sameOrRepairedTarget also accepts any file in place of one that was missing before the change.
+func (r *revision) sameOrRepairedTarget(p *lint.ChangePass, was, now string, isField bool) bool {
+	if r.sameTarget(p, was, now, isField) {
+		return true
+	}
+	if !bundle.IsLocal(was) || !bundle.IsLocal(now) {
+		return false
+	}
+	oldPath, _ := bundle.SplitDestination(was)
+	newPath, _ := bundle.SplitDestination(now)
+	_, existed := p.Old.FollowLink(r.Old.Path, oldPath, isField)
+	_, exists := p.New.FollowLink(r.New.Path, newPath, isField)
+	return !existed && exists
+}
+
+// sameProse reports whether the bodies differ only in formatting, in renamed paths, and in links that pass a test.
+func (r *revision) sameProse(p *lint.ChangePass, isSame linkTest) bool {
 	if r.before.Body() == r.after.Body() {
 		return true
 	}
 	if r.addedCommentProse() != nil {
 		return false
 	}
-	return r.sameButForRenames(p, r.withRepairedLinks(p).Wording(), r.after.Wording())
+	return r.sameButForRenames(p, r.withNewLinks(p, isSame).Wording(), r.after.Wording())
 }
 
 // addedCommentProse returns the words that the body gained inside suppression comments. Agents read those too.
@@ -67,8 +96,8 @@ func (r *revision) addedCommentProse() (added []string) {
 	return added
 }
 
-// withRepairedLinks returns the old document with those links of the new one that are repairs.
-func (r *revision) withRepairedLinks(p *lint.ChangePass) *document.Document {
+// withNewLinks returns the old document with those links of the new one that pass a test.
+func (r *revision) withNewLinks(p *lint.ChangePass, isSame linkTest) *document.Document {
 	was, now := r.before.Markdown().Links, r.after.Markdown().Links
 	if len(was) != len(now) {
 		return r.before
@@ -76,7 +105,7 @@ func (r *revision) withRepairedLinks(p *lint.ChangePass) *document.Document {
 	var repairs []source.Edit
 	for i := range was {
 		overlaps := i > 0 && was[i].Span.Start < was[i-1].Span.End
-		if !overlaps && was[i].Text != now[i].Text && r.sameTarget(p, was[i].Text, now[i].Text, false) {
+		if !overlaps && was[i].Text != now[i].Text && isSame(p, was[i].Text, now[i].Text, false) {
 			repairs = append(repairs, source.Edit{Span: was[i].Span, Text: now[i].Span.Of(r.after.Text)})
 		}
 	}

@@ -38,8 +38,11 @@ func (d *Document) Wording() string {
 	for _, d := range writer.definitions {
 		fmt.Fprintf(writer, " \x00%s\x00 %s", d.label, d.text)
 	}
-	return singleSpaced(writer.String())
+	return strings.ReplaceAll(singleSpaced(writer.String()), itemStart+" [X] ", itemStart+" [x] ")
 }
+
+// itemStart is what a list item starts with in a wording. The box of a task may be ticked in either case.
+const itemStart = "\x00ListItem true\x00"
 
 func singleSpaced(words string) string { return strings.Join(strings.Fields(words), " ") }
 

@@ -21,6 +21,7 @@ func TestAFormatterKeepsTheWording(t *testing.T) {
 		{"a  \r\nb", "a\\\nb"},
 		{"[a](<b.md> 'c')", `[a](b.md "c")`},
 		{"a[^1]\n\n[^1]: b\n\nc[^2]\n\n[^2]: d\n    e", "a[^1]\n\nc[^2]\n\n[^1]: b\n\n[^2]: d e"},
+		{"- [X] a\n  1. [X]  b", "- [x] a\n  1. [x] b"},
 		{"a", "<!-- wisk-lint: ignore link/broken -->\na"},
 	} {
 		if a, b := wordingOf(c[0]), wordingOf(c[1]); a != b {
@@ -49,6 +50,8 @@ func TestWordsAndCodeChangeTheWording(t *testing.T) {
 		{"a", "a\n\n[^1]: hidden"},
 		{"a", "a <!-- hidden -->"},
 		{"[a](b)", "[a](c)"},
+		{"- [ ] a", "- [x] a"},
+		{"- a [X] b", "- a [x] b"},
 		{"[^1]: a\n[^2]: b", "[^1]: b\n[^2]: a"},
 		{"[^1]: it passed\n[^1]: it failed", "[^1]: it failed\n[^1]: it passed"},
 		{"[a]\n\n[a]: b\n[a]: c", "[a]\n\n[a]: c\n[a]: b"},

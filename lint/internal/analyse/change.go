@@ -1,6 +1,7 @@
 package analyse
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -23,18 +24,24 @@ func FindFaults(rules lint.Rules, change load.Change, now time.Time) (faults lin
 	if olds == nil {
 		return faults, false, nil
 	}
-	marking := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField })
-	faults.Old, err = faultsOf(marking, change.Before, olds, now)
-	if err != nil || len(faults.Old) == 0 {
-		return faults, needsFixes, err // without a fault, no edit is a repair
+	relevant := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField || rule.Fix != "" })
+	found, err := findingsOf(relevant, change.Before, olds, now)
+	if err != nil {
+		return faults, false, err
 	}
-	faults.New, err = faultsOf(marking, change.After, news, now)
+	faults.Old = markedFields(found)
+	if len(faults.Old) == 0 {
+		return faults, needsFixes || hasFix(found), nil // no field can have been repaired
+	}
+	found, err = findingsOf(relevant, change.After, news, now)
+	faults.New = markedFields(found)
 	return faults, true, err
 }
 
-func faultsOf(
-	rules lint.Rules, b *load.Bundle, records []*bundle.Record, now time.Time,
-) (map[*bundle.Record][]string, error) {
+// recordFindings are the findings in the files of some records.
+type recordFindings map[*bundle.Record][]*lint.Finding
+
+func findingsOf(rules lint.Rules, b *load.Bundle, records []*bundle.Record, now time.Time) (recordFindings, error) {
 	analysis, err := Bundle(rules, b.Focus(records), nil, now)
 	if err != nil {
 		return nil, err
@@ -43,14 +50,34 @@ func faultsOf(
 	for _, r := range records {
 		byPath[r.Path] = r
 	}
-	fields := map[*bundle.Record][]string{}
+	found := recordFindings{}
 	for _, finding := range Findings(analysis) {
 		if r := byPath[finding.Path]; r != nil {
-			field, _, _ := strings.Cut(finding.Key, "[")
-			fields[r] = append(fields[r], field)
+			found[r] = append(found[r], finding)
 		}
 	}
-	return fields, nil
+	return found, nil
+}
+
+func markedFields(found recordFindings) map[*bundle.Record][]string {
+	fields := map[*bundle.Record][]string{}
+	for r, findings := range found {
+		for _, finding := range findings {
+			if field, _, _ := strings.Cut(finding.Key, "["); finding.Rule.MarksField {
+				fields[r] = append(fields[r], field)
+			}
+		}
+	}
+	return fields
+}
+
+func hasFix(found recordFindings) bool {
+	for _, findings := range found {
+		if slices.ContainsFunc(findings, func(finding *lint.Finding) bool { return finding.Fix != nil }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Change runs the checks of a change to a bundle.
