@@ -85,7 +85,8 @@ var _ = register(lint.Rule{
 		"Handoff, a decided proposal, an evaluation. " +
 		"A failed check turned into a pass looks valid in any one tree. " +
 		"Moves, key order, quoting, the layout of prose, a path that follows a rename, `wisk migrate` and `--fix` " +
-		"are not changes, and neither is handing on a goal that the run dropped. Prose in a suppression comment is one.",
+		"are not changes, and neither is handing on a goal that the run dropped. " +
+		"Prose in a suppression comment is one.",
 	OnChange: onRevisions(isSealed, func(p *lint.ChangePass, r *revision) {
 		const help = "undo the edit, and say what is new in a later run"
 		r.unreadable(p, describeSealed(r.Old), help)

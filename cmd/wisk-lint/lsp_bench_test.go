@@ -46,6 +46,18 @@ func BenchmarkEditor(t *testing.B) {
 		typeInto("id", 500)
 	}
 	row("Memory after 10000 keystrokes", c.residentMiB(), "MiB", "after 1000", early)
+
+	for _, other := range g.Paths[:5000] {
+		d.Write(other, d.Read(other)+"\nSee [the notes](notes.md).\n")
+	}
+	settle(d)
+	whole = race(d, run(b.lint).after(dropCache(d)))[0]
+	c = newEditorClient(d, watchesFiles)
+	c.open(path, text)
+	c.awaitVersion(path)
+	findings := fmt.Sprint(", among ", len(d.Check()), " findings")
+	row("A keystroke in prose"+findings, typeInto("summary", 100), "ms", "whole check", whole)
+	row("A keystroke in an id"+findings, typeInto("id", 100), "ms", "whole check", whole)
 }
 
 func (c *editorClient) residentMiB() float64 {
