@@ -23,7 +23,7 @@ type replacement struct {
 	CopilotNew string `json:"new_str"`
 }
 
-// Apply returns what a text would become. That is not known of a patch, or if the host has to guess at the place.
+// Apply returns what a text would become. That is not known if the host has to guess at the place.
 func (e Edit) Apply(text string) (edited string, isKnown bool) {
 	if e.content != nil {
 		return *e.content, true
@@ -33,7 +33,7 @@ func (e Edit) Apply(text string) (edited string, isKnown bool) {
 		if old == "" || !strings.Contains(text, old) {
 			return "", false
 		}
-		// Of several places, a host replaces all or none.
+		// A host may replace only one of several places, which is harmless if replacing all is.
 		text = strings.ReplaceAll(text, old, cmp.Or(r.New, r.CopilotNew))
 	}
 	return text, len(e.replacements) > 0
@@ -65,14 +65,39 @@ func editsOf(tool string, input json.RawMessage) []Edit {
 	}
 }
 
+// editsOfPatch reads Codex's format. Only the hunks of a file that is updated in its place say what becomes of it.
 func editsOfPatch(patch string) []Edit {
 	var edits []Edit
-	for line := range strings.Lines(patch) {
-		for _, heading := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: "} {
-			if file, isHeading := strings.CutPrefix(line, heading); isHeading {
-				edits = append(edits, Edit{File: strings.TrimSpace(file)})
-			}
+	for _, section := range strings.Split("\n"+patch, "\n*** ") {
+		heading, hunks, _ := strings.Cut(section, "\n")
+		action, file, _ := strings.Cut(heading, ": ")
+		switch action {
+		case "Add File", "Delete File":
+			edits = append(edits, Edit{File: strings.TrimSpace(file)})
+		case "Update File":
+			edits = append(edits, Edit{File: strings.TrimSpace(file), replacements: replacementsOf(hunks + "\n")})
 		}
 	}
 	return edits
+}
+
+func replacementsOf(hunks string) []replacement {
+	var replacements []replacement
+	for _, hunk := range strings.Split("\n"+hunks, "\n@@") {
+		_, lines, _ := strings.Cut(hunk, "\n")
+		var before, after strings.Builder
+		for line := range strings.Lines(strings.TrimSuffix(lines, "\n") + "\n") {
+			text := cmp.Or(line[1:], "\n") // a blank line of context may lack its space
+			if line[0] != '+' {
+				before.WriteString(text)
+			}
+			if line[0] != '-' {
+				after.WriteString(text)
+			}
+		}
+		if before.String() != after.String() {
+			replacements = append(replacements, replacement{Old: before.String(), New: after.String()})
+		}
+	}
+	return replacements
 }

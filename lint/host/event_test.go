@@ -61,6 +61,24 @@ func editsOf(t *testing.T, call string) []host.Edit {
 	return read(t, "claude", `{"hook_event_name": "PreToolUse", "tool_name": `+call+`}`).Edits
 }
 
+func TestAPatchIsApplied(t *testing.T) {
+	for hunks, want := range map[string]string{
+		`@@\n-b\n+B\n`:                                "a\nB\n\nc\n",
+		`-b\n+B\n`:                                    "a\nB\n\nc\n",
+		`@@ a\n b\n\n+x\n c\n@@\n-a\n`:                "b\n\nx\nc\n",
+		`@@\n+no place\n`:                             "",
+		`@@\n-absent\n`:                               "",
+		`*** Move to: b.md\n@@\n-b\n+B\n`:             "",
+		`@@\n-c\n*** Update File: b.md\n@@\n-a\n+A\n`: "a\nb\n\n",
+	} {
+		patch := `*** Begin Patch\n*** Update File: a.md\n` + hunks + `*** End Patch\n`
+		got, isKnown := editsOf(t, `"apply_patch", "tool_input": {"command": "`+patch+`"}`)[0].Apply("a\nb\n\nc\n")
+		if isKnown != (want != "") || isKnown && got != want {
+			t.Errorf("%s: got %q, %t", hunks, got, isKnown)
+		}
+	}
+}
+
 func TestAnEditIsKnownOnlyIfItIsSure(t *testing.T) {
 	const unknown = "unknown"
 	for call, want := range map[string]string{
