@@ -42,8 +42,9 @@ var _ = register(lint.Rule{
 			p.Report(lint.Finding{
 				Place: lint.At(goal, bundle.FieldStatus), Value: goal.Status(), Related: closedHere(run),
 				Message: fmt.Sprintf("goal %s is still %s, but its run is closed", quote(goal.Name()), goal.Status()),
-				Help: "hand it on: edit its status to carried_forward, then run " +
-					wisk.HandOff(p.Bundle, run, goal.ID).InText(),
+				// In this order, since a published goal may be edited only once a Handoff lists it.
+				Help: "hand it on: run " + wisk.HandOff(p.Bundle, run, goal.ID).InText() +
+					", then edit the goal's status to carried_forward",
 			})
 		}
 	}),
