@@ -105,7 +105,8 @@ var _ = register(lint.Rule{
 	Reason: "An agent that follows it finds nothing. Links in HTML count too; code, mathematics and URLs are not " +
 		"checked. A link may leave the bundle, and a path field may also start at the top of the repository.",
 	Fix: "Follows a target that moved in the same change, that differs only in letter case or by `.md`, or whose " +
-		"path was written from the top of the bundle or the repository.",
+		"path was written from the top of the bundle or the repository. " +
+		"A moved file that is no document of the bundle has to be unchanged.",
 	OnBundle: func(p *lint.BundlePass) {
 		var broken []*link
 		links := doubtfulLinks.Of(p.Bundle)

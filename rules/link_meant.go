@@ -60,12 +60,17 @@ func brokenPathInBundle(p *lint.BundlePass, l *link) brokenPath {
 	return broken
 }
 
-// movedInBundle is movedFile, but knows the bundle's documents better than by their likeness.
+// movedInBundle is movedFile, but knows the bundle's documents better than by their likeness. Any other file has to be
+// unchanged: a record's link to a log must not go over to a later one that looks much the same.
 func movedInBundle(change *bundle.Change, path string) string {
 	if change.Old.TrackedAt(path) != nil {
 		return change.MovedTo(path)
 	}
-	return movedFile(change.Files, path)
+	moved := movedFile(change.Files, path)
+	if moved == "" || !change.Files.Old.Is(path, source.Dir) && !change.Files.HasSameText(path, moved) {
+		return ""
+	}
+	return moved
 }
 
 // movedFile returns the new path of any file or folder that a change has moved, or "".

@@ -145,6 +145,13 @@ func (c *Change) MovedTo(path string) string {
 	return ""
 }
 
+// HasSameText reports whether an old file and a new one differ at most in their line ends.
+func (c *Change) HasSameText(oldPath, newPath string) bool {
+	was, wasKnown := likenessOf(c.Old, oldPath)
+	now, isKnown := likenessOf(c.New, newPath)
+	return wasKnown && isKnown && was.isSame(now)
+}
+
 // folderMovedTo returns the folder to which most of a folder's files have moved under their own names.
 func (c *Change) folderMovedTo(dir string) string {
 	files := 0
