@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/parallel"
-	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
 // body stands for a document's body among the keys of its fields.
@@ -27,6 +25,8 @@ type revision struct {
 	// keys are the fields whose parsed values differ, other than by a migration, and then body.
 	keys       []string
 	transition func() *lint.Transition
+	// pathFields holds those of before.
+	pathFields func() map[*document.Value]bool
 }
 
 // recordTest picks records by their old version.
@@ -54,6 +54,7 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 func revisionOf(p *lint.ChangePass, pair bundle.Pair) *revision {
 	r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
 	r.transition = sync.OnceValue(r.newTransition)
+	r.pathFields = sync.OnceValue(func() map[*document.Value]bool { return setOf(bundle.PathFields(r.before.Front)) })
 	switch {
 	case r.before.Front == nil && r.after.Front == nil:
 		return nil
@@ -167,7 +168,7 @@ func (r *revision) changedKeys(p *lint.ChangePass) []string {
 	}
 	slices.Sort(keys)
 	followsMove := func(key string) bool {
-		return key != bundle.FieldPinSnapshot.Name() && r.followsMove(p, was[key], now[key])
+		return key != bundle.FieldPinSnapshot.Name() && r.sameValue(p, was[key], now[key], r.sameTarget)
 	}
 	keys = slices.DeleteFunc(slices.Compact(keys), followsMove)
 	if !r.sameProse(p, r.sameTarget) {
@@ -220,78 +221,4 @@ func (r *revision) fromFixed(p *lint.ChangePass) *revision {
 		return r
 	}
 	return &fixed
-}
-
-// finding reports a changed field or body, with its old and new value.
-func (r *revision) finding(key, whose, help string) lint.Finding {
-	finding := lint.Finding{Place: lint.AtKey(r.New, key), Help: help, Transition: r.transition()}
-	was, now := r.before.Front.Get(key).Canonical(), r.after.Front.Get(key).Canonical()
-	if key == body {
-		var span source.Span
-		was, now, span = firstDifferentLines(r.before, r.after)
-		finding.Span, finding.Value = &span, lint.Digest(r.after.Prose())
-	}
-	finding.Value += lint.Digest(was, now)
-	was, now = aroundDifference(was, now)
-	name := lint.Shorten(key)
-	if key == body {
-		name = bodyName
-	}
-	switch {
-	case was == "":
-		finding.Message = fmt.Sprintf("%s of %s changed from nothing to %s", name, whose, now)
-	case now == "":
-		finding.Message = fmt.Sprintf("%s of %s changed from %s to nothing", name, whose, was)
-	default:
-		finding.Message = fmt.Sprintf("%s of %s changed from %s to %s", name, whose, was, now)
-	}
-	if was != "" {
-		finding.OldValue = " from " + was
-	}
-	return finding
-}
-
-func firstDifferentLines(before, after *document.Document) (was, now string, span source.Span) {
-	lines := func(doc *document.Document) (texts []string, starts []int) {
-		at := doc.BodyStart
-		for line := range strings.Lines(doc.Body()) {
-			if text := strings.TrimSpace(line); text != "" {
-				texts, starts = append(texts, document.Quote(text)), append(starts, at)
-			}
-			at += len(line)
-		}
-		return append(texts, ""), append(starts, max(len(strings.TrimRight(doc.Text, " \r\n"))-1, 0))
-	}
-	old, _ := lines(before)
-	current, starts := lines(after)
-	at := 0
-	for at < min(len(old), len(current))-1 && old[at] == current[at] {
-		at++
-	}
-	return old[at], current[at], source.LineAt(after.Text, starts[at])
-}
-
-// aroundDifference cuts two long values down to where they differ.
-func aroundDifference(was, now string) (string, string) {
-	const longest, context = 80, 24
-	a, b := []rune(was), []rune(now)
-	shared := 0
-	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
-		shared++
-	}
-	cut := func(runes []rune) string {
-		start := 0
-		if max(len(a), len(b)) > longest && shared > context {
-			start = shared - context
-		}
-		text := string(runes[start:min(len(runes), start+longest)])
-		if start+longest < len(runes) {
-			text += "…"
-		}
-		if start > 0 {
-			text = "…" + text
-		}
-		return text
-	}
-	return cut(a), cut(b)
 }

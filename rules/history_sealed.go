@@ -56,15 +56,19 @@ func (r *revision) handsGoalOn(p *lint.ChangePass) bool {
 	})
 }
 
-// repairedFields returns the fields that had a finding, and have none now. The body is one if only its broken links
-// have changed.
+// repairedFields returns the fields that had a finding, and have none now. That includes a path field or the body, if
+// only broken links have changed there.
 func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 	repaired := setOf(p.Faults().Old[r.Old])
 	for _, key := range p.Faults().New[r.New] {
 		delete(repaired, key)
 	}
-	if slices.Contains(r.keys, body) {
-		repaired[body] = r.fromFixed(p).sameProse(p, r.sameOrRepairedTarget)
+	for _, key := range r.keys {
+		if key == body {
+			repaired[key] = r.fromFixed(p).sameProse(p, r.sameOrRepairedTarget)
+		} else if !repaired[key] && len(r.pathFields()) > 0 {
+			repaired[key] = r.sameValue(p, r.before.Front.Get(key), r.after.Front.Get(key), r.sameOrRepairedTarget)
+		}
 	}
 	return repaired
 }

@@ -12,22 +12,37 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
-// followsMove reports whether two values differ only in paths that lead to the same file.
-func (r *revision) followsMove(p *lint.ChangePass, was, now *document.Value) bool {
+// sameValue reports whether two values differ only in paths that follow a move, and in path fields that pass a test.
+func (r *revision) sameValue(p *lint.ChangePass, was, now *document.Value, isSame linkTest) bool {
 	switch {
 	case was == nil || now == nil || was.Kind != now.Kind || len(was.Items) != len(now.Items):
 		return false
 	case was.Kind == document.Text:
-		path, _, _ := strings.Cut(was.Text, "#")
-		isRepairedLink := bundle.IsMarkdown(path) && r.sameTarget(p, was.Text, now.Text, true)
-		return isRepairedLink || r.sameButForRenames(p, was.Text, now.Text)
+		if r.sameButForRenames(p, was.Text, now.Text) || r.followsDocument(p, was.Text, now.Text) {
+			return true
+		}
+		return r.pathFields()[was] && isSame(p, was.Text, now.Text, true)
 	}
 	for i := range was.Items {
-		if was.Items[i].Key != now.Items[i].Key || !r.followsMove(p, &was.Items[i], &now.Items[i]) {
+		if was.Items[i].Key != now.Items[i].Key || !r.sameValue(p, &was.Items[i], &now.Items[i], isSame) {
 			return false
 		}
 	}
 	return true
+}
+
+// followsDocument reports whether two texts of any field are the paths of one document, before and after the change.
+// A sentence may end in a path too, so a text that named nothing is never taken for a broken link.
+func (r *revision) followsDocument(p *lint.ChangePass, was, now string) bool {
+	oldPath, oldRest, _ := strings.Cut(was, "#")
+	newPath, newRest, _ := strings.Cut(now, "#")
+	// A query, or a folder that ".." leaves again, could say anything.
+	isPlain := !strings.Contains(newPath, "?") && source.Join(newPath) == strings.TrimPrefix(newPath, "./")
+	if oldRest != newRest || !bundle.IsMarkdown(oldPath) || !isPlain {
+		return false
+	}
+	_, existed := p.Old.FollowLink(r.Old.Path, oldPath, true)
+	return existed && r.sameTarget(p, was, now, true)
 }
 
 // linkTest judges the old and the new destination of a link.
@@ -48,7 +63,7 @@ func (r *revision) sameTarget(p *lint.ChangePass, was, now string, isField bool)
 	if !exists || !isSameFile && !isNamesake {
 		return false
 	}
-	return isNamesake || oldFragment == newFragment || repairsFragment(p.New, newTarget, oldFragment, newFragment)
+	return oldFragment == newFragment || repairsFragment(p.New, newTarget, oldFragment, newFragment)
 }
 
 // repairsFragment reports whether a fragment that a file lacks is dropped, or gives way to one that it has.
@@ -56,7 +71,8 @@ func repairsFragment(b *bundle.Bundle, target, was, now string) bool {
 	if was == "" || !bundle.IsMarkdown(target) || hasAnchor(b, target, was) {
 		return false
 	}
-	return now == "" || hasAnchor(b, target, now)
+	isWords := strings.HasPrefix(now, ":~:") // a browser looks for those, so any would do
+	return now == "" || !isWords && hasAnchor(b, target, now)
 }
 
 // sameOrRepairedTarget also accepts any file in place of one that was missing before the change.

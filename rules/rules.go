@@ -59,10 +59,10 @@ var quote = lint.Quote
 
 func didYouMean(name string) string { return "did you mean " + quote(name) + "?" }
 
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
 	return set
 }
