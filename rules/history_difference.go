@@ -17,11 +17,10 @@ func (r *revision) finding(key, whose, help string) lint.Finding {
 	finding.Value = lint.Digest(was, now)
 	if key == body {
 		name = bodyName
-		was, now, _ = firstDifferentLines(r.before, r.after, func(a, b string) bool { return a == b })
-		finding.Value = lint.Digest(r.after.Prose()) + lint.Digest(was, now) // frozen, as users' baselines have it
-		var span source.Span
-		was, now, span = firstTellingLines(r.before, r.after)
-		finding.Span = &span
+		first, telling := differencesOf(r.before, r.after)
+		// The Value is frozen: users' baselines depend on it.
+		finding.Value = lint.Digest(r.after.Prose()) + lint.Digest(first.was, first.now)
+		was, now, finding.Span = telling.was, telling.now, &telling.span
 	}
 	was, now = aroundDifference(was, now)
 	switch {
@@ -40,40 +39,44 @@ func (r *revision) finding(key, whose, help string) lint.Finding {
 	return finding
 }
 
-// firstTellingLines passes over the lines that a formatter may have changed, which would hide the real edit.
-func firstTellingLines(before, after *document.Document) (was, now string, span source.Span) {
-	wordingOf := func(line string) string { return document.Parse("---\n---\n" + line).Wording() }
-	was, now, span = firstDifferentLines(before, after, func(a, b string) bool {
-		return a == b || wordingOf(a) == wordingOf(b)
-	})
-	if was == "" && now == "" { // they may be lines of code
-		return firstDifferentLines(before, after, func(a, b string) bool { return a == b })
-	}
-	return was, now, span
+// lineDifference is a line of each body, quoted, with the place of the new one. A line past the end is "".
+type lineDifference struct {
+	was, now string
+	span     source.Span
 }
 
-// firstDifferentLines returns the two lines quoted, each "" past the end of its body, and the place of the new one.
-func firstDifferentLines(
-	before, after *document.Document, isSame func(a, b string) bool,
-) (was, now string, span source.Span) {
-	lines := func(doc *document.Document) (texts []string, starts []int) {
-		at := doc.BodyStart
-		for line := range strings.Lines(doc.Body()) {
-			if text := strings.TrimSpace(line); text != "" {
-				texts, starts = append(texts, text), append(starts, at)
-			}
-			at += len(line)
+// differencesOf returns the first lines that differ, and the first that differ in more than a formatter's work.
+func differencesOf(before, after *document.Document) (first, telling lineDifference) {
+	old, _ := filledLines(before)
+	current, starts := filledLines(after)
+	firstWhere := func(differ func(a, b string) bool) lineDifference {
+		at := 0
+		for at < min(len(old), len(current))-1 && !differ(old[at], current[at]) {
+			at++
 		}
-		return append(texts, ""), append(starts, max(len(strings.TrimRight(doc.Text, " \r\n"))-1, 0))
+		return lineDifference{quoteLine(old[at]), quoteLine(current[at]), source.LineAt(after.Text, starts[at])}
 	}
-	old, _ := lines(before)
-	current, starts := lines(after)
-	at := 0
-	for at < min(len(old), len(current))-1 && isSame(old[at], current[at]) {
-		at++
+	first = firstWhere(func(a, b string) bool { return a != b })
+	telling = firstWhere(func(a, b string) bool { return a != b && wordingOfLine(a) != wordingOfLine(b) })
+	if telling.was == "" && telling.now == "" {
+		return first, first // they may be lines of code
 	}
-	return quoteLine(old[at]), quoteLine(current[at]), source.LineAt(after.Text, starts[at])
+	return first, telling
 }
+
+// filledLines returns a body's lines that are not blank, trimmed, and where they start. A "" stands for the end.
+func filledLines(doc *document.Document) (texts []string, starts []int) {
+	at := doc.BodyStart
+	for line := range strings.Lines(doc.Body()) {
+		if text := strings.TrimSpace(line); text != "" {
+			texts, starts = append(texts, text), append(starts, at)
+		}
+		at += len(line)
+	}
+	return append(texts, ""), append(starts, max(len(strings.TrimRight(doc.Text, " \r\n"))-1, 0))
+}
+
+func wordingOfLine(line string) string { return document.Parse("---\n---\n" + line).Wording() }
 
 func quoteLine(line string) string {
 	if line == "" {

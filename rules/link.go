@@ -155,17 +155,19 @@ type deadEnd struct {
 }
 
 func deadEndOf(p *lint.BundlePass, l *link) deadEnd {
-	fault, find := "names nothing", brokenPath.meant
+	const elsewhere = "links whose targets are at other paths"
+	broken := brokenPathInBundle(p, l)
 	if source.Escapes(l.target) {
-		fault, find = "leaves the repository", brokenPath.afterMove
-	}
-	if meant, why := find(brokenPathInBundle(p, l)); meant != "" {
-		const cause = "links whose targets are at other paths"
-		return deadEnd{fault: fault, help: why + " " + meant, cause: cause, meant: meant}
-	}
-	if source.Escapes(l.target) {
+		const fault = "leaves the repository"
+		if meant, why := broken.afterMove(); meant != "" {
+			return deadEnd{fault: fault, help: why + " " + meant, cause: elsewhere, meant: meant}
+		}
 		const help = "link to a file inside it, or use a URL"
 		return deadEnd{fault: fault, help: help, cause: "links that leave the repository"}
+	}
+	const fault = "names nothing"
+	if meant, why := broken.meant(); meant != "" {
+		return deadEnd{fault: fault, help: why + " " + meant, cause: elsewhere, meant: meant}
 	}
 	cause := "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
 	if line, isIgnored := p.Files.GitIgnores(l.target); isIgnored {

@@ -148,12 +148,8 @@ var byLowerCaseName = bundle.DeriveByKey(func(b *bundle.Bundle, dir string) map[
 // inOtherCase returns the one stored path that differs from a target only in letter case.
 func inOtherCase(b *bundle.Bundle, target string) string {
 	path := ""
-	for step := range source.Steps(target) {
-		name, exact := source.Base(step), step
-		if path != source.Parent(step) {
-			exact = source.Child(path, name)
-		}
-		if b.Files.Keeps(exact) {
+	for name := range strings.SplitSeq(target, "/") {
+		if exact := source.Child(path, name); b.Files.Keeps(exact) {
 			path = exact
 			continue
 		}

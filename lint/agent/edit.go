@@ -2,22 +2,20 @@ package agent
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/host"
 	"github.com/wisk-lint/wisk-lint/lint/report"
 	"github.com/wisk-lint/wisk-lint/lint/session"
 )
 
-func mayBeRecord(file string) bool { return strings.HasSuffix(strings.ToLower(file), ".md") }
-
-func mayEditRecord(edit host.Edit) bool { return mayBeRecord(edit.File) }
+func mayEditRecord(edit host.Edit) bool { return bundle.IsMarkdown(edit.File) }
 
 func (t turn) beforeEdit() (host.Answer, error) {
 	for _, edit := range t.event.Edits {
 		path, isInside := t.session.PathOf(edit.File)
-		if !isInside || !mayBeRecord(path) || !t.session.HasFile(path) {
+		if !isInside || !bundle.IsMarkdown(path) || !t.session.HasFile(path) {
 			continue
 		}
 		breaksSeal, err := t.breaksSeal(edit, path)

@@ -76,11 +76,7 @@ func (f *finder) isRepositoryABundle(roots []string) bool {
 
 // enclosingRoot returns the bundle that a path is or lies in, as a search from the top would find it.
 func (f *finder) enclosingRoot(path string) (root string, strongest evidence) {
-	dirs := []string{""}
-	for name := range strings.SplitSeq(path, "/") {
-		dirs = append(dirs, source.Join(dirs[len(dirs)-1], name))
-	}
-	for _, dir := range dirs {
+	for _, dir := range slices.AppendSeq([]string{""}, source.Steps(path)) {
 		if !f.files.Is(dir, source.Dir) && !IsWiskRoot(dir) {
 			break
 		}

@@ -153,10 +153,10 @@ func (s *Snapshot) nearest(name string) (Entry, bool) {
 	}
 	folder := s.innermost(Parent(name))
 	step := nextStep(name, folder.dir.Path)
-	// Both answers are relied on: without the folder, the path might lead into a symlink.
 	s.reads.note(s.tree, question{askKind, step})
 	entry, found := folder.find(step)
 	if !found {
+		// The answer rests on the folder too: a symlink in its place would have the path lead into it.
 		s.reads.note(s.tree, question{askKind, folder.dir.Path})
 	}
 	return entry, found && (step == name || entry.Kind == Opaque)

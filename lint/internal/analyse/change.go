@@ -24,8 +24,8 @@ func FindFaults(rules lint.Rules, change load.Change, now time.Time) (faults lin
 	if olds == nil {
 		return faults, false, nil
 	}
-	relevant := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField || rule.Fix != "" })
-	found, err := findingsOf(relevant, change.Before, olds, now)
+	markingOrFixing := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField || rule.Fix != "" })
+	found, err := findingsOf(markingOrFixing, change.Before, olds, now)
 	if err != nil {
 		return faults, false, err
 	}
@@ -33,7 +33,8 @@ func FindFaults(rules lint.Rules, change load.Change, now time.Time) (faults lin
 	if len(faults.Old) == 0 {
 		return faults, needsFixes || hasFix(found), nil // no field can have been repaired
 	}
-	found, err = findingsOf(relevant, change.After, news, now)
+	marking := rules.Where(func(rule *lint.Rule) bool { return rule.MarksField })
+	found, err = findingsOf(marking, change.After, news, now)
 	faults.New = markedFields(found)
 	return faults, true, err
 }
@@ -63,7 +64,8 @@ func markedFields(found recordFindings) map[*bundle.Record][]string {
 	fields := map[*bundle.Record][]string{}
 	for r, findings := range found {
 		for _, finding := range findings {
-			if field, _, _ := strings.Cut(finding.Key, "["); finding.Rule.MarksField {
+			if finding.Rule.MarksField {
+				field, _, _ := strings.Cut(finding.Key, "[")
 				fields[r] = append(fields[r], field)
 			}
 		}
