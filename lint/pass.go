@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,8 +26,17 @@ func (p *Pass) Report(finding Finding) {
 	p.Findings = append(source.WithRoom(p.Findings, 1), finding)
 }
 
-// Expect makes room for some findings, which spares copying those of a flood as they grow.
-func (p *Pass) Expect(count int) { p.Findings = slices.Grow(p.Findings, count) }
+// ReportEach records a finding for each of some items. It makes them on all cores, and is for what may be a flood.
+func ReportEach[T any](p *Pass, items []T, findingOf func(T) Finding) {
+	findings := make([]Finding, len(items))
+	parallel.EachOfMany(len(items), func(i int) {
+		findings[i] = findingOf(items[i])
+		findings[i].Rule = p.Rule
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.Findings = append(findings, p.Findings...)
+}
 
 // FilePass is what an OnFile check sees.
 type FilePass struct {

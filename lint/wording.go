@@ -8,7 +8,15 @@ import (
 )
 
 // Quote shows a value from a document in a message: in quotes, on one line, and of bounded length.
-func Quote(text string) string { return strconv.Quote(Shorten(text)) }
+func Quote(text string) string {
+	short := Shorten(text)
+	if strings.ContainsFunc(short, mayNeedEscape) {
+		return strconv.Quote(short)
+	}
+	return `"` + short + `"` // which is several times as fast, and counts in a flood
+}
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 // Shorten cuts the middle out of a long text.
 func Shorten(text string) string { return ShortenCode(text) }
@@ -19,7 +27,7 @@ func QuoteCode(text string) string { return strconv.Quote(ShortenCode(text)) }
 // ShortenCode is Shorten for a Finding.Value. It is frozen: to shorten messages otherwise, give Shorten its own body.
 func ShortenCode(text string) string {
 	const longest, kept = 140, 60
-	if utf8.RuneCountInString(text) <= longest {
+	if len(text) <= longest || utf8.RuneCountInString(text) <= longest {
 		return text
 	}
 	runes := []rune(text)

@@ -46,12 +46,24 @@ func (l *link) follow(b *bundle.Bundle) (isDoubtful bool) {
 	return l.target != "" && !hasAnchor(b, l.target, l.fragment)
 }
 
-var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) []link {
+var doubtfulLinks = bundle.Derive(func(b *bundle.Bundle) [][]link {
 	records := b.WithBodyFacts()
 	byRecord := make([][]link, len(records))
 	parallel.EachOfMany(len(records), func(i int) { byRecord[i] = doubtfulLinksOf(b, records[i]) })
-	return slices.Concat(byRecord...)
+	return byRecord
 })
+
+func doubtfulLinksWhere(b *bundle.Bundle, isWanted func(*link) bool) []*link {
+	var wanted []*link
+	for _, links := range doubtfulLinks.Of(b) {
+		for i := range links {
+			if isWanted(&links[i]) {
+				wanted = append(wanted, &links[i])
+			}
+		}
+	}
+	return wanted
+}
 
 // doubtfulLinksOf reads a document only if the cheap scan found something that may be a faulty link.
 func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
@@ -108,21 +120,13 @@ var _ = register(lint.Rule{
 		"path was written from the top of the bundle or the repository. " +
 		"A moved file that is no document of the bundle has to be unchanged.",
 	OnBundle: func(p *lint.BundlePass) {
-		var broken []*link
-		links := doubtfulLinks.Of(p.Bundle)
-		for i := range links {
-			if l := &links[i]; !l.exists && !isForgePage(l.target) {
-				broken = append(broken, l)
-			}
-		}
-		p.Expect(len(broken))
+		broken := doubtfulLinksWhere(p.Bundle, func(l *link) bool { return !l.exists && !isForgePage(l.target) })
 		// The pages of a folder often have the same broken links, as in a menu.
 		var known parallel.Memo[route, deadEnd]
-		parallel.Each(len(broken), func(i int) {
-			l := broken[i]
+		lint.ReportEach(p.Pass, broken, func(l *link) lint.Finding {
 			defer lint.Blame(l.from.Path)
 			end := known.Get(routeOf(p, l), func() deadEnd { return deadEndOf(p, l) })
-			p.Report(brokenLink(p.Bundle, l, end))
+			return brokenLink(p.Bundle, l, end)
 		})
 	},
 })
@@ -216,10 +220,7 @@ var _ = register(lint.Rule{
 	Reason: "The section was renamed or removed. Headings get the anchors that GitHub gives them. " +
 		"If a target outside the bundle cannot be read, a note says so.",
 	OnBundle: func(p *lint.BundlePass) {
-		for _, l := range doubtfulLinks.Of(p.Bundle) {
-			if l.exists {
-				p.Report(anchorFinding(p.Bundle, l))
-			}
-		}
+		astray := doubtfulLinksWhere(p.Bundle, func(l *link) bool { return l.exists })
+		lint.ReportEach(p.Pass, astray, func(l *link) lint.Finding { return anchorFinding(p.Bundle, l) })
 	},
 })

@@ -63,7 +63,7 @@ func surelyHasAnchor(b *bundle.Bundle, r *bundle.Record, name string) bool {
 	return sureAnchors.Of(b, r)[name]
 }
 
-func anchorFinding(b *bundle.Bundle, l link) lint.Finding {
+func anchorFinding(b *bundle.Bundle, l *link) lint.Finding {
 	finding := l.finding()
 	target, fragment := source.Base(l.target), quote("#"+l.fragment)
 	if problem := linkPages.Of(b, l.target).problem; problem != nil {

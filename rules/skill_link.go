@@ -198,7 +198,7 @@ func (p *skillPage) finding(
 	var finding lint.Finding
 	switch {
 	case l.exists:
-		finding = anchorFinding(p.graph, *p.asBundleLink(l))
+		finding = anchorFinding(p.graph, p.asBundleLink(l))
 	case source.Escapes(l.target):
 		finding.Message = subject + quote(l.Text) + " leaves the repository"
 		finding.Help = "link to a file inside it, or use a URL"

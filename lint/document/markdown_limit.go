@@ -59,13 +59,13 @@ func tooManyMarksAt(body string) int {
 	lastCloser := strings.LastIndexByte(body, ']')
 	for line := range strings.Lines(body) {
 		lead := leadOf(line)
-		marks += 1 + countAny(line, "]<>`|*_") + listMarkers(lead)
+		marks += 1 + inlineMarks.count(line) + listMarkers(lead)
 		marks += max(len(lead)-ordinaryLead, 0) / 2 // the lists that a deeply indented line may be in
 		if at < lastCloser {
 			marks += strings.Count(line[:min(len(line), lastCloser-at)], "[")
 		}
 		switch {
-		case strings.Trim(line, "> \t\r\n") == "":
+		case blanksInQuotes.trim(line) == "":
 			blankLines++
 		case blankLines > 0:
 			blankLines, widestLead = 0, len(lead)
@@ -84,7 +84,11 @@ func tooManyMarksAt(body string) int {
 	return -1
 }
 
-var marksOfLeads = newByteSet(" \t>-+*.)0123456789")
+var (
+	inlineMarks    = newByteSet("]<>`|*_")
+	blanksInQuotes = newByteSet("> \t\r\n")
+	marksOfLeads   = newByteSet(" \t>-+*.)0123456789")
+)
 
 // leadOf returns the start of a line that may be indentation and the markers of lists, quotes and footnotes.
 func leadOf(line string) string {
@@ -141,16 +145,27 @@ func mayNestDeeply(body string) bool {
 	return false
 }
 
-// mayHaveBusyBlock looks for a stretch without blank lines that has the marks to pass maxInlineMarks.
+// mayHaveBusyBlock looks for a block that has the marks to pass maxInlineMarks. Stretches bound a block more closely
+// than blank lines do, but are slower to find.
 func mayHaveBusyBlock(body string) bool {
-	if len(body) <= maxInlineMarks || countAny(body, "]*_") <= maxInlineMarks {
+	if !isBusyBetweenBlankLines(body) {
 		return false
 	}
 	for stretch := range stretches(body) {
-		for block := range strings.SplitSeq(stretch.Of(body), "\n\n") {
-			if mayNestBrackets(block) || mayBeBusyHeading(block) {
-				return true
-			}
+		if isBusyBetweenBlankLines(stretch.Of(body)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBusyBetweenBlankLines(text string) bool {
+	if len(text) <= maxInlineMarks || countAny(text, "]*_") <= maxInlineMarks {
+		return false
+	}
+	for block := range strings.SplitSeq(text, "\n\n") {
+		if len(block) > maxInlineMarks && (mayNestBrackets(block) || mayBeBusyHeading(block)) {
+			return true
 		}
 	}
 	return false

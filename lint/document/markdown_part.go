@@ -18,8 +18,7 @@ import (
 // A line that opens either is one. It stops where it cannot follow them.
 func topLines(body string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		fences := fenceScan{hasTildes: strings.Contains(body, "~~~"), hasCR: strings.IndexByte(body, '\r') >= 0}
-		isPlain := !fences.hasTildes && !fences.hasCR && !strings.Contains(body, "```")
+		fences := fenceScan{hasCR: strings.IndexByte(body, '\r') >= 0}
 		var html htmlScan
 		for at := 0; at < len(body); {
 			line, next := cutLine(body, at)
@@ -28,7 +27,7 @@ func topLines(body string) iter.Seq2[int, string] {
 			if fences.open == "" && !html.follow(content) {
 				return
 			}
-			if content != "" && !isPlain && !fences.follow(line, content) {
+			if content != "" && !fences.follow(line, content) {
 				return
 			}
 			if html.isOpen && fences.open != "" {
@@ -54,18 +53,15 @@ type fenceScan struct {
 	// open is the fence of the code that the scan is in, and indent is its indentation.
 	open   string
 	indent int
-	// hasTildes and hasCR are about the whole body, and spare a search of each line.
-	hasTildes, hasCR bool
+	// hasCR is about the whole body, and spares a search of each line.
+	hasCR bool
 }
 
 // follow takes the next line that is not blank. It reports whether the scan is still sure.
 func (s *fenceScan) follow(line, content string) bool {
 	indent := len(line) - len(content)
-	marks := ""
-	if content[0] == '`' || content[0] == '~' {
-		marks = content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
-	}
-	isFence := len(marks) >= len("```")
+	marks := fenceOf(content)
+	isFence := marks != ""
 	switch {
 	case isFence && strings.Contains(line[:indent], "\t"), s.hasCR && strings.IndexByte(line, '\r') >= 0:
 		return false
@@ -80,9 +76,16 @@ func (s *fenceScan) follow(line, content string) bool {
 		s.open, s.indent = marks, indent
 		return indent < 4 && !strings.Contains(content[len(marks):], "`")
 	default:
-		hasFence := strings.Contains(content, "```") || s.hasTildes && strings.Contains(content, "~~~")
-		return !hasFence
+		return fenceOf(content[len(leadOf(content)):]) == "" // one in a list or a quote may end with that
 	}
+}
+
+// fenceOf returns the three or more backticks or tildes that a text starts with, or "".
+func fenceOf(text string) string {
+	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
+		return ""
+	}
+	return text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
 }
 
 // htmlScan follows what may be a block of HTML through the lines of a body.
@@ -137,7 +140,7 @@ func isHeadingOrFence(line string) bool {
 		_, level := cutHeading(line)
 		return level > 0
 	}
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+	return fenceOf(line) != ""
 }
 
 // lineBefore returns the line above the one that starts at an offset.
@@ -239,6 +242,7 @@ func (d *Document) markdownAt(offsets []int) *Markdown {
 func (d *Document) LinksWhere(isWanted func(destination string) bool) []Piece {
 	var links []Piece
 	parsed := d.markdownOf(func(stretch source.Span) bool {
+		stretch = withoutCode(d.Text, stretch)
 		text := stretch.Of(d.Text)
 		scanned, isSure := scanLinks(text)
 		if isSure && !slices.ContainsFunc(scanned, isWanted) {
@@ -265,6 +269,7 @@ func (d *Document) markdownOfHeadings() *Markdown {
 		}
 		var plain []Heading
 		d.headings = d.markdownOf(func(stretch source.Span) bool {
+			stretch = withoutCode(d.Text, stretch)
 			heading, isPlain := plainHeading(d.Text, stretch)
 			if isPlain {
 				plain = append(plain, heading)
@@ -287,6 +292,9 @@ func (m *Markdown) addHeadings(headings []Heading) {
 	}
 	m.Headings = append(headings, m.Headings...)
 	m.sortHeadings()
+	// A plain stretch is parsed too if a definition needs it.
+	m.Headings = slices.Compact(m.Headings)
+	m.headingTexts = slices.Compact(m.headingTexts)
 }
 
 // mayHaveHeading looks for the marks of a heading, and for a line that may underline one.

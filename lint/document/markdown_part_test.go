@@ -52,6 +52,7 @@ func TestPartsOfABodySayWhatTheWholeDoes(t *testing.T) {
 		"<a name=a1>", "</code>", "<b", "ID = 'a2'>", "</pre>", "<!-- c -->", "<?", "?>", "<h2>", "</h2>", "# [f]", "[a [f] b](c)",
 		"<img", "SRC=u>", "<br/>", "![a](b) ] [](c&amp;)", "[a](b[)", "[x][f](y)", "[^o](z)", "~~[a](b)~~", "[a](b)](c)",
 		"# s", "## t u!", "# v &amp; w", "####### x", "#  y ", "# z\u00a0", "# é (a) ~b~ |",
+		"x ``` y", "x ~~~", "````", "```a`", "~~~ a", "[^o]: ```", "# ", "-", "\v```", "``` [a](b)",
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 25_000 {

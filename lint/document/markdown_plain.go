@@ -8,6 +8,40 @@ import (
 
 // Most stretches have so little markup that their heading or their links can be read without the parser.
 
+// withoutCode cuts off the block of code that a stretch plainly ends with: one in fences, or one that is indented
+// below a heading.
+func withoutCode(text string, stretch source.Span) source.Span {
+	first, next := cutLine(text, stretch.Start)
+	rest := text[min(next, stretch.End):stretch.End]
+	if marks := fenceOf(first); marks != "" {
+		isOpener := !strings.Contains(first[len(marks):], "`")
+		_, afterCloser, _ := strings.Cut(rest, marks)
+		if isOpener && isBlank(afterCloser) {
+			stretch.End = stretch.Start
+		}
+		return stretch
+	}
+	if _, level := cutHeading(first); level > 0 && isIndentedCode(rest) {
+		stretch.End -= len(rest)
+	}
+	return stretch
+}
+
+const codeIndent = "    "
+
+func isIndentedCode(text string) bool {
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, codeIndent) && line[0] != '\t' && !isBlank(line) {
+			return false
+		}
+	}
+	return true
+}
+
+var blanks = newByteSet(" \t\r\n")
+
+func isBlank(text string) bool { return blanks.trim(text) == "" }
+
 // marksOfHeadings holds the bytes that may make a heading's text other than it is written.
 var marksOfHeadings = newByteSet("#*_`[]<&\\$\t\v\f\r\n\x00")
 
@@ -15,13 +49,16 @@ var marksOfHeadings = newByteSet("#*_`[]<&\\$\t\v\f\r\n\x00")
 func plainHeading(text string, stretch source.Span) (heading Heading, isPlain bool) {
 	line := strings.TrimRight(stretch.Of(text), "\r\n")
 	title, level := cutHeading(line)
-	if level == 0 || title == "" || strings.TrimSpace(title) != title {
+	if level == 0 || strings.TrimSpace(title) != title {
 		return Heading{}, false
 	}
 	if marksOfHeadings.index(title) >= 0 {
 		return Heading{}, false
 	}
 	span := source.Span{Start: stretch.Start + level + len(" "), End: stretch.Start + len(line)}
+	if title == "" {
+		span = source.Span{Start: stretch.Start, End: stretch.Start + len("#")}
+	}
 	return Heading{Piece{strings.Clone(title), span}, level}, true
 }
 
@@ -47,7 +84,6 @@ func plainLinks(text string, stretch source.Span) (links []Piece, arePlain bool)
 
 // mayHaveCodeBlock looks for indented code and for a fence of tildes. Backticks and tabs are left to withoutPlainProse.
 func mayHaveCodeBlock(text string) bool {
-	const codeIndent = "    "
 	for line := range strings.Lines(text) {
 		if strings.Contains(leadOf(line), codeIndent) {
 			return true

@@ -5,6 +5,7 @@ package flood
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/wisk-lint/wisk-lint/lint"
@@ -69,13 +70,18 @@ func (f *finder) take(least int, keyOf func(*lint.Diagnostic) key, describe desc
 			groups[k] = append(groups[k], i)
 		}
 	}
-	f.left = slices.DeleteFunc(f.left, func(i int) bool {
-		group := groups[keyOf(&f.diagnostics[i])]
-		if len(group) >= least && group[0] == i {
-			f.floods = append(f.floods, f.floodOf(group, describe))
+	byFirstMember := func(a, b []int) int { return a[0] - b[0] }
+	isTaken := make([]bool, len(f.diagnostics))
+	for _, group := range slices.SortedFunc(maps.Values(groups), byFirstMember) {
+		if len(group) < least {
+			continue
 		}
-		return len(group) >= least
-	})
+		f.floods = append(f.floods, f.floodOf(group, describe))
+		for _, i := range group {
+			isTaken[i] = true
+		}
+	}
+	f.left = slices.DeleteFunc(f.left, func(i int) bool { return isTaken[i] })
 }
 
 func (f *finder) floodOf(group []int, describe describer) lint.Flood {

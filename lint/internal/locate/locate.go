@@ -108,14 +108,18 @@ func describe(finding settle.Finding, d *lint.Diagnostic) {
 
 // sortWithinFiles orders by position the diagnostics that are in path order already.
 func sortWithinFiles(diagnostics []lint.Diagnostic) {
+	var files [][]lint.Diagnostic
 	for len(diagnostics) > 0 {
 		count := 1
 		for count < len(diagnostics) && diagnostics[count].Path == diagnostics[0].Path {
 			count++
 		}
-		slices.SortStableFunc(diagnostics[:count], func(a, b lint.Diagnostic) int {
-			return cmp.Or(a.Start.Line-b.Start.Line, a.Start.Column-b.Start.Column)
-		})
+		files = append(files, diagnostics[:count])
 		diagnostics = diagnostics[count:]
 	}
+	parallel.EachOfMany(len(files), func(i int) {
+		slices.SortStableFunc(files[i], func(a, b lint.Diagnostic) int {
+			return cmp.Or(a.Start.Line-b.Start.Line, a.Start.Column-b.Start.Column)
+		})
+	})
 }

@@ -73,7 +73,8 @@ func Sort(findings []Finding) {
 		}
 		return f.Span.Start
 	}
-	slices.SortFunc(findings, func(a, b Finding) int {
+	// They come as a few runs that are each in order, which suits a merge sort.
+	slices.SortStableFunc(findings, func(a, b Finding) int {
 		if a.Path != b.Path {
 			return source.ComparePaths(a.Path, b.Path)
 		}
