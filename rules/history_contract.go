@@ -17,7 +17,8 @@ var _ = register(lint.Rule{
 		"run's session type.",
 	Reason: "An agent that may lower its own bar can pass any check, so this needs a maintainer's approval. " +
 		"To ask for less is to drop a required kind, to allow another result state, repository, path or connector, " +
-		"or to lower a policy's `mode`. Prose, such as `instructions`, is not compared.",
+		"or to lower a policy's `mode`. Prose, such as `instructions`, is not compared. " +
+		"If the old version cannot be read, any change to those fields counts.",
 	OnChange: reportWeakenedTerms,
 	OnWisk:   reportWeakNewSpecs,
 })
@@ -34,6 +35,11 @@ func reportWeakenedTerms(p *lint.ChangePass) {
 	}
 	if len(p.New.Records) == 0 && len(p.Old.Runs()) > 0 {
 		return // the whole bundle is gone, which is reported for its runs
+	}
+	for _, pair := range p.Pairs {
+		if hasTerms(pair.Old) && pair.Old.Unreadable {
+			reportUncomparableTerms(p, pair)
+		}
 	}
 	c := newTermsChange(p.Change)
 	for _, recordType := range typesWithTerms {

@@ -188,19 +188,18 @@ var _ = register(lint.Rule{
 			if r == nil || !r.IsComponent() || r.Unreadable {
 				continue
 			}
-			if pair.Old != nil && (pair.Old.Unreadable || p.Old.Sealed(pair.Old)) {
+			if pair.Old != nil && pair.Old.IsComponent() && (pair.Old.Unreadable || p.Old.Sealed(pair.Old)) {
 				continue
 			}
 			run := p.New.Follow(r, bundle.FieldRun)
 			if run == nil || run.Origin != bundle.Tracked {
 				continue
 			}
-			// One that named no run before is being repaired, not added.
 			wasClosed := slices.ContainsFunc(p.New.WithID(run.ID), func(twin *bundle.Record) bool {
 				was := p.Previous(twin)
 				return was != nil && was.Type == bundle.LoopRun && was.Origin == bundle.Tracked && p.Old.Sealed(was)
 			})
-			if wasClosed && (pair.Old == nil || pair.Old.IsComponent() && p.Old.RunOf(pair.Old) != nil) {
+			if wasClosed && !isGivenItsRun(p, pair.Old) {
 				finding := lint.Finding{
 					Place: lint.At(r, bundle.FieldRun),
 					Message: fmt.Sprintf("this %s was added to run %s after that was closed",
@@ -216,3 +215,8 @@ var _ = register(lint.Rule{
 		}
 	},
 })
+
+// isGivenItsRun reports whether an old record is being repaired, and not added: it was a component that named no run.
+func isGivenItsRun(p *lint.ChangePass, old *bundle.Record) bool {
+	return old != nil && old.IsComponent() && p.Old.RunOf(old) == nil
+}

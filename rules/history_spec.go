@@ -100,12 +100,18 @@ var _ = register(lint.Rule{
 	}),
 })
 
+// contractFields are those of a RunSpec that say what it asks of a run.
+func contractFields() []bundle.Field {
+	fields := []bundle.Field{bundle.FieldParentSpec, bundle.FieldAllowedStates}
+	for _, requirable := range bundle.RequirableTypes() {
+		fields = append(fields, requirable.Field)
+	}
+	return fields
+}
+
 // changedContractKeys returns the edited keys of a RunSpec that change what it asks of a run.
 func changedContractKeys(r *revision) []string {
-	contract := []bundle.Field{bundle.FieldParentSpec, bundle.FieldAllowedStates}
-	for _, requirable := range bundle.RequirableTypes() {
-		contract = append(contract, requirable.Field)
-	}
+	contract := contractFields()
 	var keys []string
 	for _, key := range r.keys {
 		at := slices.Index(bundle.Names(contract), key)

@@ -112,6 +112,7 @@ var _ = register(lint.Rule{
 	ID: "okf/type", Severity: lint.Error, MarksField: true,
 	Summary: "`type` is missing, blank or not text.",
 	Reason:  "`type` is the one field that OKF requires. Without it, no tool knows what the document is.",
+	Fix:     "Corrects the letter case of the key.",
 	OnFile: func(p *lint.FilePass) {
 		value := p.Front.Get("type")
 		switch {
@@ -134,11 +135,24 @@ var _ = register(lint.Rule{
 			}
 			if isGuideOrSkill(p.Path) {
 				finding.Help = exclusionHelp(p)
+			} else if miscased := fieldInOtherCase(p.Front, "type"); value == nil && !miscased.Blank() {
+				finding.Help = "letter case counts: rename " + quote(miscased.Key) + ` to "type"`
+				finding.Fix = lint.Edits(p.Rename(miscased, "type"))
 			}
 			p.Report(finding)
 		}
 	},
 })
+
+// fieldInOtherCase returns the first field that has a key in any letter case, or nil.
+func fieldInOtherCase(front *document.Value, key string) *document.Value {
+	for i := range front.Items {
+		if strings.EqualFold(front.Items[i].Key, key) {
+			return &front.Items[i]
+		}
+	}
+	return nil
+}
 
 var _ = register(lint.Rule{
 	ID: "okf/not-a-concept", Severity: lint.Warning,

@@ -27,7 +27,7 @@ var _ = register(lint.Rule{
 					p.Report(driftFinding(p.Bundle, run, spec, always))
 				case p.IsAdded(run.Record) && ifAdded().Code != "":
 					finding := driftFinding(p.Bundle, run, spec, ifAdded())
-					finding.Help = restorePin(p.Bundle, run)
+					finding.Help = undoRebase + "; otherwise " + restorePin(p.Bundle, run)
 					finding.Recheck = func(branch lint.Branch) bool { return !wasInForce(branch, spec.ID, pin) }
 					p.Report(finding)
 				}
@@ -35,6 +35,10 @@ var _ = register(lint.Rule{
 		})
 	},
 })
+
+// A rebase leaves no commit with the RunSpec that an honest run was started under.
+const undoRebase = "if this branch was rebased after the run started, go back to the commit before that " +
+	"(`git reflog` shows it), and merge the default branch instead"
 
 func driftFinding(b *bundle.Bundle, run *bundle.Run, spec *bundle.Record, difference lint.Phrase) lint.Finding {
 	pin := run.Pin.Spec

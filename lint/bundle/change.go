@@ -79,13 +79,27 @@ func NewChange(before, after *Bundle) *Change {
 	for _, now := range come {
 		c.Pairs = append(c.Pairs, Pair{New: now})
 	}
-	for _, pair := range c.Pairs {
+	for i := range c.Pairs {
+		pair := &c.Pairs[i]
+		pair.Old = withTypeOf(pair.New, pair.Old)
 		c.previous[pair.New] = pair.Old
 		if pair.Old != nil && pair.New != nil && pair.Old.Path != pair.New.Path {
 			c.moves[pair.Old.Path] = pair.New.Path
 		}
 	}
 	return c
+}
+
+// withTypeOf gives an old record that lacked its type the one that it has now. Otherwise the change that supplies the
+// type could rewrite the record unseen.
+func withTypeOf(now, was *Record) *Record {
+	lackedType := was != nil && was.Unreadable && was.Type == "" && (was.HasID || was.Has(FieldRun))
+	if !lackedType || now == nil || now.Definition == nil {
+		return was
+	}
+	typed := *was
+	typed.Type, typed.Definition = now.Type, now.Definition
+	return &typed
 }
 
 // replaces reports whether a file is plainly not a new version of a Wisk record, or of what was in its place.

@@ -146,27 +146,3 @@ func (d *Document) conflictProblem() *Problem {
 	}
 	return nil
 }
-
-var looseField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t{]*["']?(\w+)["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)`)
-})
-
-// Salvage returns the text fields of a file, or what look like its one-word fields if it does not parse,
-// so that references to a broken record are not reported as well.
-func (d *Document) Salvage() map[string]string {
-	fields := map[string]string{}
-	if d.Front != nil {
-		for _, field := range d.Front.Items {
-			fields[field.Key] = field.Text
-		}
-		return fields
-	}
-	const reach = 64 << 10
-	head := strings.NewReplacer("\x00", "", "\r", "\n", source.BOM, "").Replace(d.Text[:min(len(d.Text), reach)])
-	for _, match := range looseField().FindAllStringSubmatch(head, -1) {
-		if fields[match[1]] == "" {
-			fields[match[1]] = match[2]
-		}
-	}
-	return fields
-}
