@@ -16,7 +16,9 @@ type link struct {
 	from *bundle.Record
 	document.Piece
 	target, fragment string
-	isField, exists  bool
+	// label is the text that a link shows. It is kept only to find the heading that a fragment may mean.
+	label           string
+	isField, exists bool
 }
 
 func (l *link) finding() lint.Finding {
@@ -92,19 +94,24 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 		return nil
 	}
 	var doubtful []link
-	add := func(text written, span source.Span) {
-		if l, isSuspect := suspects[text]; isSuspect {
-			l.Span = span
-			doubtful = append(doubtful, l)
+	add := func(doc *document.Document, text written, span source.Span) {
+		l, isSuspect := suspects[text]
+		if !isSuspect {
+			return
 		}
+		l.Span = span
+		if l.exists {
+			l.label = doc.LinkText(span)
+		}
+		doubtful = append(doubtful, l)
 	}
 	isSuspect := func(destination string) bool { return suspects[written{text: destination}].from != nil }
 	b.Files.Inspect(r.Path, func(doc *document.Document) {
 		for _, piece := range doc.LinksWhere(isSuspect) {
-			add(written{text: piece.Text}, piece.Span)
+			add(doc, written{text: piece.Text}, piece.Span)
 		}
 		for _, field := range bundle.PathFields(doc.Front) {
-			add(written{field.Text, true}, field.Span)
+			add(doc, written{field.Text, true}, field.Span)
 		}
 	})
 	return doubtful

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
@@ -34,8 +34,7 @@ func hasAnchor(b *bundle.Bundle, path, fragment string) bool {
 		// A record has a finding of its own for that. A symlink or a managed file is never read.
 		return record != nil || !b.Files.Is(path, source.File)
 	}
-	_, found := slices.BinarySearch(known.anchors, strings.TrimPrefix(name, "user-content-"))
-	return found
+	return known.has(strings.TrimPrefix(name, "user-content-"))
 }
 
 // pageOfFolder returns the file that is shown for a folder, and that a fragment would be in: GitHub shows its README,
@@ -75,7 +74,7 @@ func anchorFinding(b *bundle.Bundle, l *link) lint.Finding {
 	finding.Help = "link to one of its headings, or drop the fragment"
 	finding.Cause = "links to " + quote(l.target+"#"+l.fragment) + ", which is no heading or anchor"
 	finding.Suggest = func() string {
-		if nearest, found := nearestAnchor(b, l.target, l.fragment); found {
+		if nearest, found := meantAnchor(b, l); found {
 			return didYouMean("#" + nearest)
 		}
 		return ""
@@ -83,11 +82,19 @@ func anchorFinding(b *bundle.Bundle, l *link) lint.Finding {
 	return finding
 }
 
-func nearestAnchor(b *bundle.Bundle, path, fragment string) (string, bool) {
-	const mostCompared = 256
-	names, mostEdits := linkPages.Of(b, path).anchors, len(fragment)/3
-	if len(names) <= mostCompared {
-		return suggest.Nearest(fragment, names, mostEdits)
+// meantAnchor makes no loose guess, since an agent would follow it and the link would pass.
+func meantAnchor(b *bundle.Bundle, l *link) (string, bool) {
+	const mostCompared, mostSlips = 256, 2
+	page := linkPages.Of(b, l.target)
+	if named := document.Slug(l.label); named != "" && page.has(named) {
+		return named, true
 	}
-	return anchorIndexByPath.Of(b, path).Nearest(fragment, mostEdits)
+	mostEdits := min(len(l.fragment)/3, mostSlips)
+	if len(page.anchors) > mostCompared {
+		return anchorIndexByPath.Of(b, l.target).Nearest(l.fragment, mostEdits)
+	}
+	if nearest, found := suggest.Nearest(l.fragment, page.anchors, mostEdits); found {
+		return nearest, true
+	}
+	return suggest.SpelledOut(l.fragment, page.anchors)
 }

@@ -13,7 +13,7 @@ var _ = register(lint.Rule{
 	Summary: "Text that is meant as a link does not render as one: its label has no definition, its destination " +
 		"is empty or has a space, its brackets are wrong, or it stands in a block of HTML.",
 	Reason: "GitHub shows it as text, and no tool follows or checks it. Indexes such as `a[i][j]` are left alone.",
-	Fix:    "Encodes the spaces of a destination, and puts the brackets right.",
+	Fix:    "Encodes the spaces of a path, or of a URL that ends in a file's name, and puts the brackets right.",
 	OnFile: func(p *lint.FilePass) {
 		if p.Problem != nil && p.Problem.Kind != document.Absent && p.FrontSpan.End == 0 {
 			return // nothing says where the body starts
@@ -48,9 +48,13 @@ func describeSlip(link document.MisspelledLink, written string) lint.Finding {
 		finding = lint.Finding{Help: "give it a path or a URL, or make it plain text"}
 	case document.InHTML:
 		why = "Markdown is not read in a block of HTML"
-		finding = lint.Finding{Help: "put a blank line between it and the tag above it, or write it as `<a href>`"}
+		finding = lint.Finding{Help: "write it as `<a href>`, or start a line with it, unindented, after a blank line"}
 	case document.Spaced:
 		why = "its destination has a space"
+	case document.Trailed:
+		why = "its destination has a space"
+		finding = lint.Finding{Help: "leave only the address in the parentheses, with `%20` for any space of its own; " +
+			"a title may follow it between two plain `\"`"}
 	case document.Apart:
 		why = "a space stands between `]` and `(`"
 	case document.Reversed:

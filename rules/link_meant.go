@@ -2,11 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
@@ -96,11 +93,12 @@ func (b brokenPath) meant() (file, why string) {
 			return file, "the file is"
 		}
 	}
-	if !strings.Contains(b.written, "/") || strings.HasPrefix(b.written, ".") {
+	fromTop := strings.TrimPrefix(b.written, "./")
+	if !strings.Contains(fromTop, "/") || strings.HasPrefix(fromTop, ".") {
 		return "", "" // a namesake at the top, such as a README, proves nothing
 	}
 	for _, top := range b.tops {
-		if file := source.Join(top, "./"+b.written); b.graph.Files.Keeps(file) {
+		if file := source.Join(top, "./"+fromTop); b.graph.Files.Keeps(file) {
 			return file, "a path starts in the folder of its document; the file is"
 		}
 	}
@@ -161,20 +159,4 @@ func inOtherCase(b *bundle.Bundle, target string) string {
 		path = names[0]
 	}
 	return path
-}
-
-var startsWithHost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev|ai|edu|gov))(/|$)`)
-})
-
-// guessHelp returns help that is likely, and not sure enough for a fix; "" if there is none.
-func guessHelp(b *bundle.Bundle, l *link) string {
-	if startsWithHost().MatchString(l.Text) {
-		return "if it is a web address, start it with https://"
-	}
-	name := source.Base(l.target)
-	if others := b.FilesNamed(name); len(others) == 1 && path.Ext(name) != "" && !bundle.IsReserved(name) {
-		return "did you mean the file " + lint.Shorten(others[0]) + "?"
-	}
-	return ""
 }

@@ -15,6 +15,11 @@ type linkPage struct {
 	problem *document.Problem
 }
 
+func (p *linkPage) has(anchor string) bool {
+	_, found := slices.BinarySearch(p.anchors, anchor)
+	return found
+}
+
 var linkPages = bundle.DeriveByKey(func(b *bundle.Bundle, path string) *linkPage {
 	page := &linkPage{}
 	b.Files.Inspect(path, func(doc *document.Document) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ var _ = register(lint.Rule{
 	Summary: "A change deletes or moves a file or a folder that a live document or a skill names in code formatting.",
 	Reason: "The next agent looks for it in vain. The records of runs, sealed and deprecated records, logs and " +
 		"changelogs tell of the past, and are left alone.",
-	Fix:          "Follows a file or a folder that moved in the same change.",
+	Fix:          "Follows a file or a folder that moved in the same change, unless the text may mean the old place.",
 	OnBundle:     stalePathsInBundle,
 	OnRepository: onSkillPackages(stalePathsInSkill),
 })
@@ -60,19 +61,20 @@ func stalePathsInSkill(p skillPass, s *skillPackage) {
 		return
 	}
 	bundles := source.NewFolders(p.Bundles)
+	oldDir := source.Parent(cmp.Or(p.previousPath(p.Changes[0], s.File()), s.File()))
 	for _, page := range s.pages() {
 		if bundles.Hold(page.Path) || p.Excludes(page.Path) {
 			continue // a bundle's own check covers its files
 		}
-		homes := []string{source.Parent(page.Path), s.dir, ""}
+		oldPath := cmp.Or(p.previousPath(p.Changes[0], page.Path), page.Path)
 		live := livePage{
 			changes:     p.Changes,
 			doc:         page.Document,
 			place:       lint.Place{Path: page.Path, Key: "path"},
-			oldPath:     page.Path,
-			homes:       homes,
-			oldHomes:    homes,
-			skillFolder: s.dir,
+			oldPath:     oldPath,
+			homes:       []string{source.Parent(page.Path), s.dir, ""},
+			oldHomes:    []string{source.Parent(oldPath), oldDir, ""},
+			skillFolder: oldDir,
 		}
 		live.check(p.Pass)
 	}
@@ -92,7 +94,7 @@ type livePage struct {
 	oldPath string
 	// homes are the folders from which its paths may start, nearest first. oldHomes are the same before the change.
 	homes, oldHomes []string
-	// skillFolder is set for a page of a skill, which may be written for any repository.
+	// skillFolder is set for a page of a skill, which may be written for any repository. It is the old side's.
 	skillFolder string
 }
 
@@ -105,6 +107,7 @@ func (l livePage) check(p *lint.Pass) {
 		text, _ := l.changes[0].Old.ReadPath(l.oldPath) // a page that is new has no old text
 		return text
 	})
+	oldWords := sync.OnceValue(func() map[string]bool { return pathWordsOf(oldText()) })
 	for word := range l.doc.PathWords() {
 		path, _ := bundle.SplitMention(word.Text)
 		if !l.changes[0].MayRemove(source.Base(path)) {
@@ -115,7 +118,7 @@ func (l livePage) check(p *lint.Pass) {
 			continue
 		}
 		if l.isMention(word, path) && !l.isDeliberate(word, oldText()) {
-			p.Report(l.finding(word, path, home))
+			p.Report(l.finding(word, path, home, oldWords()))
 		}
 	}
 }
@@ -175,7 +178,7 @@ func (l livePage) isDeliberate(word document.Piece, oldText string) bool {
 	return !strings.Contains(oldText, word.Text) || tellsOfRemoval().MatchString(line)
 }
 
-func (l livePage) finding(word document.Piece, path string, home int) lint.Finding {
+func (l livePage) finding(word document.Piece, path string, home int, oldWords map[string]bool) lint.Finding {
 	finding := lint.Finding{
 		Place:   l.place,
 		Value:   word.Text,
@@ -194,11 +197,29 @@ func (l livePage) finding(word document.Piece, path string, home int) lint.Findi
 	written := respell(word.Text, l.homes[home], target)
 	finding.Message = "after this change, " + quote(word.Text) + " is at " + quote(target)
 	finding.Help = "write " + quote(written)
+	// A page that knew the new path before the change did is likely about the move itself.
+	if oldWords[written] || l.mayMeanAnotherProject(removed) {
+		finding.Help = "if the text means that file where it is now, " + finding.Help
+		return finding
+	}
 	// Any other character could end the code, or mean something to a shell.
 	if !strings.ContainsFunc(target, func(r rune) bool { return !document.IsPathCharacter(r) || r == '$' }) {
 		finding.Fix = lint.Edits([]source.Edit{{Span: word.Span, Text: written}})
 	}
 	return finding
+}
+
+// mayMeanAnotherProject reports whether a page is of a skill that is not installed here, and a file is not its own.
+func (l livePage) mayMeanAnotherProject(file string) bool {
+	return l.skillFolder != "" && agentFolderAround(l.skillFolder) == "" && !source.Within(file, l.skillFolder)
+}
+
+func pathWordsOf(text string) map[string]bool {
+	words := map[string]bool{}
+	for word := range document.Parse(text).PathWords() {
+		words[word.Text] = true
+	}
+	return words
 }
 
 // respell writes a target in the form of an old path that started from a folder.

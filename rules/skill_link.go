@@ -188,7 +188,8 @@ func (p *skillPage) isCertain(l *skillLink) bool {
 
 func (p *skillPage) asBundleLink(l *skillLink) *link {
 	from := &bundle.Record{Path: p.path}
-	return &link{from: from, Piece: l.Piece, target: l.target, fragment: l.fragment, exists: l.exists}
+	label := p.LinkText(l.Span)
+	return &link{from: from, Piece: l.Piece, target: l.target, fragment: l.fragment, label: label, exists: l.exists}
 }
 
 // finding describes a faulty link. rewrite returns the edits that give it another target.
@@ -221,13 +222,18 @@ func (p *skillPage) finding(
 	// Looking for the target takes time, so it waits until the finding is shown.
 	meant := sync.OnceValues(func() (target, why string) { return p.brokenPath(l).meant() })
 	finding.Suggest = func() string {
-		if target, why := meant(); target != "" {
+		target, why := meant()
+		switch {
+		case target == "":
+			return p.slipHelp(l)
+		case p.leavesSectionBehind(l, target):
+			return "link to the file that now has " + quote("#"+l.fragment) + "; the rest moved to " + target
+		default:
 			return why + " " + target
 		}
-		return p.slipHelp(l)
 	}
 	finding.Fix = func(doc *document.Document) []source.Edit {
-		if target, _ := meant(); target != "" {
+		if target, _ := meant(); target != "" && !p.leavesSectionBehind(l, target) {
 			return rewrite(doc, target)
 		}
 		return nil

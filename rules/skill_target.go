@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
@@ -38,20 +41,30 @@ func (p *skillPage) pastOf(l *skillLink, change *source.Change) pathPast {
 	past := pathPast{targets: l.targetsOf(l.written), existed: change.Old.Exists}
 	past.movedTo = func(path string) string { return movedFile(change, path) }
 	startsAtPage := l.bases[0] == source.Parent(p.path)
-	if previous := p.previousPath(change); previous != "" && startsAtPage {
+	if previous := p.previousPath(change, p.path); previous != "" && startsAtPage {
 		past.hasPageMoved = true
 		past.targets = append(past.targets, source.Join(source.Parent(previous), l.written))
 	}
 	return past
 }
 
-// previousPath returns where the page was, if a change has moved it to another folder.
-func (p *skillPage) previousPath(change *source.Change) string {
-	name := source.Base(p.path)
-	if change.Old.Exists(p.path) || !change.MayRemove(name) {
+// leavesSectionBehind reports whether a link's file has moved without the section that it leads to, as in a split.
+func (p *skillPage) leavesSectionBehind(l *skillLink, moved string) bool {
+	if l.fragment == "" || !bundle.IsMarkdown(moved) || hasAnchor(p.graph, moved, l.fragment) {
+		return false
+	}
+	return slices.ContainsFunc(p.Changes, func(change *source.Change) bool {
+		return slices.Contains(document.Load(change.Old.ReadPath(l.target)).Anchors(), strings.ToLower(l.fragment))
+	})
+}
+
+// previousPath returns where a page was, if a change has moved it to another folder.
+func (p skillPass) previousPath(change *source.Change, path string) string {
+	name := source.Base(path)
+	if change.Old.Exists(path) || !change.MayRemove(name) {
 		return ""
 	}
-	return originsByName.Of(p.Repository, movesOf{change, name})[p.path]
+	return originsByName.Of(p.Repository, movesOf{change, name})[path]
 }
 
 // movesOf stands for the files of one name that a change moves.

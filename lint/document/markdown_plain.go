@@ -134,12 +134,24 @@ func withoutPlainProse(text string) string {
 	}
 }
 
+// longestLinkText bounds the search for the other bracket.
+const longestLinkText = 500
+
+// LinkText returns a copy of the text of an inline link, as it is written; "" for the destination of any other link.
+func (d *Document) LinkText(destination source.Span) string {
+	before, isInline := strings.CutSuffix(d.Text[max(destination.Start-longestLinkText, 0):destination.Start], "](")
+	opener := strings.LastIndexByte(before, '[')
+	if !isInline || opener < 0 {
+		return ""
+	}
+	return strings.Clone(before[opener+len("["):])
+}
+
 // cutPlainLink cuts off the link that a text starts with. The destination is "" for anything but the plain form.
 func cutPlainLink(text string) (destination, rest string) {
-	const longestText = 500
 	rest, hasOpener := strings.CutPrefix(text, "[")
 	textLength := endsBrackets.index(rest)
-	if !hasOpener || textLength < 0 || textLength > longestText {
+	if !hasOpener || textLength < 0 || textLength > longestLinkText {
 		return "", ""
 	}
 	linkText := rest[:textLength]

@@ -22,6 +22,8 @@ const (
 	Empty
 	// Spaced is [text](a b.md).
 	Spaced
+	// Trailed is [text](a.md and more), where the rest is no title.
+	Trailed
 	// Apart is [text] (a.md).
 	Apart
 	// Reversed is (text)[a.md].
@@ -163,20 +165,47 @@ func slipAfter(text, after string) (slip Slip, target string, length int) {
 func slipInDestination(after string) (slip Slip, target string, length int) {
 	line, _, _ := strings.Cut(after[1:], "\n")
 	inner, _, isClosed := strings.Cut(line, ")")
-	first, rest, hasSpace := strings.Cut(strings.TrimSpace(inner), " ")
-	hasTitle := strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "'") || strings.HasPrefix(first, "<")
+	destination := strings.TrimSpace(inner)
+	first, _, hasSpace := strings.Cut(destination, " ")
+	_, afterFirst, _ := strings.Cut(line, first)
+	hasTitle := startsWithTitle(afterFirst) || strings.HasPrefix(first, "<")
 	switch {
 	case isClosed && (first == "" || first == "<>"):
 		return Empty, "", len(inner) + len("()")
 	case isClosed && (!hasSpace || hasTitle):
 		return InHTML, first, len(inner) + len("()")
-	case isClosed && isAddress(strings.ReplaceAll(strings.TrimSpace(inner), " ", "%20")):
-		return Spaced, strings.TrimSpace(inner), len(inner) + len("()")
+	case isClosed && isOneAddress(destination, first):
+		return Spaced, destination, len(inner) + len("()")
+	case isClosed && (isAddress(first) || isAddress(strings.ReplaceAll(destination, " ", "%20"))):
+		return Trailed, destination, len(inner) + len("()")
 	case !isClosed && isAddress(first) && strings.HasPrefix(inner, first):
 		return Unclosed, first, len(first) + len("(")
 	default:
 		return 0, "", 0
 	}
+}
+
+// startsWithTitle reports whether a text starts with a title in quotes, and the parenthesis that ends its link.
+func startsWithTitle(text string) bool {
+	text = withoutIndent(text)
+	if !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'") {
+		return false
+	}
+	_, afterTitle, _ := strings.Cut(text[1:], text[:1])
+	return strings.HasPrefix(withoutIndent(afterTitle), ")")
+}
+
+// isOneAddress reports whether the spaces of a destination are a part of it. first is its first word.
+func isOneAddress(destination, first string) bool {
+	encoded := strings.ReplaceAll(destination, " ", "%20")
+	if fileAddress().MatchString(first) || strings.ContainsAny(destination, `"“”[]`) {
+		return false
+	}
+	// Nothing checks a URL afterwards, so it has to go on past its host, and end in the name of a file.
+	if _, afterScheme, isURL := strings.Cut(first, "://"); isURL {
+		return strings.Contains(afterScheme, "/") && fileAddress().MatchString(encoded)
+	}
+	return isAddress(encoded)
 }
 
 // reversed takes a link whose Text is what stands in the brackets.
@@ -190,14 +219,17 @@ func reversed(link MisspelledLink, before string) MisspelledLink {
 	return link
 }
 
+const filePattern = `[^\s<>{}$]+\.(md|png|jpe?g|gif|svg|webp|pdf|html)(#\S*)?`
+
+var fileAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + filePattern + `$`) })
+
 var address = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		web      = `https?://\S+`
 		path     = `\.{0,2}/\S+`
 		fragment = `#\S+`
-		file     = `[^\s<>{}$]+\.(md|png|jpe?g|gif|svg|webp|pdf|html)(#\S*)?`
 	)
-	return regexp.MustCompile(`^(` + web + `|` + path + `|` + fragment + `|` + file + `)$`)
+	return regexp.MustCompile(`^(` + web + `|` + path + `|` + fragment + `|` + filePattern + `)$`)
 })
 
 func isAddress(text string) bool { return address().MatchString(text) }

@@ -13,6 +13,8 @@ type Change struct {
 	git          Git
 	removedNames func() map[string]bool
 	added        func() []likeness
+	// removedByDigest holds the paths of the files that are gone.
+	removedByDigest func() map[string][]string
 }
 
 // NewChange returns the change from one snapshot to another.
@@ -20,6 +22,7 @@ func NewChange(before, after *Snapshot, git Git) *Change {
 	c := &Change{Old: before, New: after, git: git}
 	c.removedNames = sync.OnceValue(c.findRemovedNames)
 	c.added = sync.OnceValue(c.readAdded)
+	c.removedByDigest = sync.OnceValue(c.readRemoved)
 	return c
 }
 
@@ -77,108 +80,3 @@ func (c *Change) isReal(d Difference) bool {
 
 // withoutCRLF undoes what a checkout on Windows does to a text.
 func withoutCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-// likeness is enough of a file to recognise it at another path.
-type likeness struct {
-	path, digest, sketch string
-	// isBinary is true of a file without real lines. All small images share those of their header.
-	isBinary bool
-}
-
-func (l likeness) isSame(other likeness) bool { return l.digest == other.digest }
-
-func (l likeness) isSimilar(other likeness) bool {
-	return l.isSame(other) || !l.isBinary && Similar(other.sketch, l.sketch)
-}
-
-// likenessOf reports false for a file that is blank or cannot be read, and so is like any other.
-func likenessOf(files *Snapshot, path string) (likeness, bool) {
-	text, err := files.ReadPath(path)
-	if err != nil || strings.TrimSpace(text) == "" {
-		return likeness{}, false
-	}
-	return likeness{path, digest(withoutCRLF(text)), Sketch(text), strings.Contains(text, "\x00")}, true
-}
-
-func (c *Change) readAdded() []likeness {
-	var added []likeness
-	for d := range Diff(c.Old, c.New) {
-		if d.Old.Path != "" {
-			continue
-		}
-		if file, isKnown := likenessOf(c.New, d.New.Path); isKnown {
-			added = append(added, file)
-		}
-	}
-	return added
-}
-
-// MovedTo returns the new path of a removed file or folder; "" if it was deleted, or if there is any doubt.
-func (c *Change) MovedTo(path string) string {
-	if c.Old.Is(path, Dir) {
-		return c.folderMovedTo(path)
-	}
-	was, isKnown := likenessOf(c.Old, path)
-	if !isKnown {
-		return ""
-	}
-	for _, isLike := range []func(likeness) bool{was.isSame, was.isSimilar} {
-		var like, namesakes []string
-		for _, now := range c.added() {
-			if !isLike(now) {
-				continue
-			}
-			like = append(like, now.path)
-			if Base(now.path) == Base(path) {
-				namesakes = append(namesakes, now.path)
-			}
-		}
-		switch {
-		case len(namesakes) == 1:
-			return namesakes[0]
-		case len(like) == 1:
-			return like[0]
-		case len(like) > 1:
-			return ""
-		}
-	}
-	return ""
-}
-
-// HasSameText reports whether an old file and a new one differ at most in their line ends.
-func (c *Change) HasSameText(oldPath, newPath string) bool {
-	was, wasKnown := likenessOf(c.Old, oldPath)
-	now, isKnown := likenessOf(c.New, newPath)
-	return wasKnown && isKnown && was.isSame(now)
-}
-
-// folderMovedTo returns the folder to which most of a folder's files have moved under their own names.
-func (c *Change) folderMovedTo(dir string) string {
-	files := 0
-	arrivals := map[string]int{}
-	c.Old.Walk(dir, func(entry Entry) bool {
-		was, isKnown := likenessOf(c.Old, entry.Path)
-		if !isKnown {
-			return true
-		}
-		files++
-		ending := "/" + Relative(entry.Path, dir)
-		for _, now := range c.added() {
-			target, keepsName := strings.CutSuffix(now.path, ending)
-			if keepsName && was.isSimilar(now) {
-				arrivals[target]++
-			}
-		}
-		return true
-	})
-	var targets []string
-	for target, count := range arrivals {
-		if 2*count > files {
-			targets = append(targets, target)
-		}
-	}
-	if len(targets) != 1 {
-		return ""
-	}
-	return targets[0]
-}

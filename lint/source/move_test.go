@@ -15,3 +15,42 @@ func TestAnImageHasMovedOnlyIfItIsTheSame(t *testing.T) {
 	stagetest.Equal(t, "the same image", change.MovedTo("a.png"), "c.png")
 	stagetest.Equal(t, "another image", change.MovedTo("b.png"), "")
 }
+
+func TestWhatIsOnlyAlikeHasNotMoved(t *testing.T) {
+	type texts = stagetest.Texts
+	for name, c := range map[string]struct {
+		before, after texts
+		moves         map[string]string
+	}{
+		"a file that says nothing": {
+			texts{"conf/dev.json": "{}\n"}, texts{"web/tsconfig.json": "{}\n"},
+			map[string]string{"conf/dev.json": ""},
+		},
+		"a copy is deleted, and the other moves": {
+			texts{"a/scripts/x.sh": "echo", "b/scripts/x.sh": "echo"}, texts{"b/bin/x.sh": "echo"},
+			map[string]string{"a/scripts/x.sh": "", "b/scripts/x.sh": "b/bin/x.sh"},
+		},
+		"two copies become one": {
+			texts{"a/x.sh": "echo", "b/x.sh": "echo"}, texts{"shared/x.sh": "echo"},
+			map[string]string{"a/x.sh": "shared/x.sh", "b/x.sh": "shared/x.sh"},
+		},
+		"a folder with the same licence": {
+			texts{"a/SKILL.md": "deploy", "a/LICENSE": "MIT", "a/.version": "3"},
+			texts{"b/SKILL.md": "print", "b/LICENSE": "MIT", "b/.version": "3"},
+			map[string]string{"a": ""},
+		},
+		"a folder is split": {
+			texts{"a/1": "one", "a/2": "two", "a/3": "three"}, texts{"b/1": "one", "b/2": "two", "c/3": "three"},
+			map[string]string{"a": "", "a/3": "c/3"},
+		},
+		"a folder moves without one file": {
+			texts{"a/1": "one", "a/2": "two", "a/3": "three"}, texts{"b/1": "one", "b/2": "two"},
+			map[string]string{"a": "b"},
+		},
+	} {
+		change := source.NewChange(source.InMemory(c.before), source.InMemory(c.after), source.NoGit{})
+		for path, want := range c.moves {
+			stagetest.Equal(t, name+": "+path, change.MovedTo(path), want)
+		}
+	}
+}
