@@ -76,6 +76,7 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	}
 	// suspects holds what following each text has shown.
 	var suspects map[written]link
+	isBodySuspect := false
 	for fact := range r.All() {
 		text := written{fact.Text, fact.Is(bundle.FactPath)}
 		if !text.isField && !fact.Is(bundle.FactLink) || suspects[text].from != nil {
@@ -89,6 +90,7 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 			suspects = map[written]link{}
 		}
 		suspects[text] = scanned
+		isBodySuspect = isBodySuspect || !text.isField
 	}
 	if suspects == nil {
 		return nil
@@ -107,8 +109,10 @@ func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	}
 	isSuspect := func(destination string) bool { return suspects[written{text: destination}].from != nil }
 	b.Files.Inspect(r.Path, func(doc *document.Document) {
-		for _, piece := range doc.LinksWhere(isSuspect) {
-			add(doc, written{text: piece.Text}, piece.Span)
+		if isBodySuspect {
+			for _, piece := range doc.LinksWhere(isSuspect) {
+				add(doc, written{text: piece.Text}, piece.Span)
+			}
 		}
 		for _, field := range bundle.PathFields(doc.Front) {
 			add(doc, written{field.Text, true}, field.Span)

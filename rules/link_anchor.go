@@ -86,8 +86,10 @@ func anchorFinding(b *bundle.Bundle, l *link) lint.Finding {
 func meantAnchor(b *bundle.Bundle, l *link) (string, bool) {
 	const mostCompared, mostSlips = 256, 2
 	page := linkPages.Of(b, l.target)
-	if named := document.Slug(l.label); named != "" && page.has(named) {
-		return named, true
+	for _, heading := range []string{l.fragment, l.label} {
+		if slug := document.Slug(heading); slug != "" && page.has(slug) {
+			return slug, true
+		}
 	}
 	mostEdits := min(len(l.fragment)/3, mostSlips)
 	if len(page.anchors) > mostCompared {

@@ -145,8 +145,8 @@ var byLowerCaseName = bundle.DeriveByKey(func(b *bundle.Bundle, dir string) map[
 
 // inOtherCase returns the one stored path that differs from a target only in letter case.
 func inOtherCase(b *bundle.Bundle, target string) string {
-	path := ""
-	for name := range strings.SplitSeq(target, "/") {
+	path := source.Parent(strings.TrimSuffix(outermostMissing(b, target), "/"))
+	for name := range strings.SplitSeq(source.Relative(target, path), "/") {
 		if exact := source.Child(path, name); b.Files.Keeps(exact) {
 			path = exact
 			continue

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,7 +113,7 @@ func PathFields(front *document.Value) []*document.Value {
 	var paths []*document.Value
 	add := func(value *document.Value, mayBeProse bool) {
 		text := value.String()
-		if IsLocal(text) && (!mayBeProse || looksLikePath().MatchString(text)) {
+		if IsLocal(text) && (!mayBeProse || looksLikePath(text)) {
 			paths = append(paths, value)
 		}
 	}
@@ -133,9 +134,22 @@ func PathFields(front *document.Value) []*document.Value {
 	return paths
 }
 
-var looksLikePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\.{0,2}/\S*$|^\S+\.md(#\S*)?$|^[^\s./]+/\S*\.[A-Za-z]\w{0,4}$`)
-})
+// looksLikePath takes one word for a path if it starts as one, names Markdown, or has a folder and an extension.
+func looksLikePath(text string) bool {
+	if text == "" || strings.ContainsAny(text, " \t\n\f\r") {
+		return false
+	}
+	folder, rest, hasFolder := strings.Cut(text, "/")
+	if hasFolder && (folder == "" || folder == "." || folder == "..") {
+		return true
+	}
+	if afterFirst := text[1:]; strings.HasSuffix(afterFirst, ".md") || strings.Contains(afterFirst, ".md#") {
+		return true
+	}
+	return hasFolder && !strings.Contains(folder, ".") && extension().MatchString(path.Ext(rest))
+}
+
+var extension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.[A-Za-z]\w{0,4}$`) })
 
 // IsLocal reports whether a link destination points into the tree: it is not empty and has no scheme or host.
 func IsLocal(destination string) bool {

@@ -126,23 +126,38 @@ func countAny(text, marks string) (count int) {
 
 // mayNestDeeply looks for a line with a very long lead, without which a body cannot pass deepBlocks.
 func mayNestDeeply(body string) bool {
-	const shortestLead = MaxDepth / 2 // a tab is worth two levels of a list
-	for line := range strings.Lines(body) {
-		if len(line) <= shortestLead || line[0] >= 'A' && line[0] != '[' {
-			continue
-		}
-		if line[shortestLead-1] >= 'A' && !strings.Contains(line[:shortestLead+1], "[^") {
-			continue
-		}
-		lead := leadOf(line)
-		levels := len(lead) + strings.Count(lead, "\t") - strings.Count(lead, " ")/2
-		// Each level takes a ">", a space, a footnote's colon or half a tab. A long row of dashes has none.
-		separators := countAny(lead, "> :") + 2*strings.Count(lead, "\t")
-		if min(levels, separators) >= MaxDepth {
+	findFootnote := func(text string) int { return strings.Index(text, "[^") }
+	return hasDeepLine(body, findLongRun) || hasDeepLine(body, findFootnote)
+}
+
+// hasDeepLine looks only at the lines in which a search finds something.
+func hasDeepLine(text string, find func(string) int) bool {
+	for at := find(text); at >= 0; at = find(text) {
+		line, next := cutLine(text, strings.LastIndexByte(text[:at], '\n')+1)
+		if mayBeDeep(leadOf(line)) {
 			return true
 		}
+		text = text[next:]
 	}
 	return false
+}
+
+// findLongRun returns an offset in the first run of marksOfLeads that may be a deep lead, or -1. It skips most bytes.
+func findLongRun(text string) int {
+	const shortestLead = MaxDepth / 2 // a tab is worth two levels of a list
+	const step = shortestLead / 2     // so that one whole step lies within it
+	for at := 0; at+step <= len(text); at += step {
+		if marksOfLeads.trim(text[at:at+step]) == "" {
+			return at
+		}
+	}
+	return -1
+}
+
+func mayBeDeep(lead string) bool {
+	levels := len(lead) + strings.Count(lead, "\t") - strings.Count(lead, " ")/2
+	// Each level takes a ">", a space, a footnote's colon or half a tab. A long row of dashes has none.
+	return levels >= MaxDepth && countAny(lead, "> :")+2*strings.Count(lead, "\t") >= MaxDepth
 }
 
 // mayHaveBusyBlock looks for a block that has the marks to pass maxInlineMarks. Stretches bound a block more closely

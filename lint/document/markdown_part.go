@@ -36,7 +36,7 @@ func topLines(body string) iter.Seq2[int, string] {
 			if isOutside && content != "" && len(content) == len(line) && !yield(at, line) {
 				return
 			}
-			at = next
+			at = next + fences.skippable(body[next:])
 		}
 	}
 }
@@ -78,6 +78,16 @@ func (s *fenceScan) follow(line, content string) bool {
 	default:
 		return fenceOf(content[len(leadOf(content)):]) == "" // one in a list or a quote may end with that
 	}
+}
+
+// skippable returns the length of the lines at the start of a text that are sure to be code. That is all up to the next
+// fence, if no indentation can end the code before it.
+func (s *fenceScan) skippable(text string) int {
+	if s.open == "" || s.indent > 0 || s.hasCR {
+		return 0
+	}
+	code, _, _ := strings.Cut(text, s.open)
+	return strings.LastIndexByte(code, '\n') + 1
 }
 
 // fenceOf returns the three or more backticks or tildes that a text starts with, or "".
@@ -242,6 +252,9 @@ func (d *Document) markdownAt(offsets []int) *Markdown {
 func (d *Document) LinksWhere(isWanted func(destination string) bool) []Piece {
 	var links []Piece
 	parsed := d.markdownOf(func(stretch source.Span) bool {
+		if !mayHaveLink(stretch.Of(d.Text)) {
+			return false
+		}
 		stretch = withoutCode(d.Text, stretch)
 		text := stretch.Of(d.Text)
 		scanned, isSure := scanLinks(text)
@@ -257,6 +270,8 @@ func (d *Document) LinksWhere(isWanted func(destination string) bool) []Piece {
 	slices.SortStableFunc(links, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
 	return slices.Compact(links) // a plain stretch is parsed too if a definition needs it
 }
+
+func mayHaveLink(text string) bool { return strings.Contains(text, "]") || strings.Contains(text, "<") }
 
 // Headings is Markdown().Headings.
 func (d *Document) Headings() []Heading { return d.markdownOfHeadings().Headings }

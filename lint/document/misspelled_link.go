@@ -91,6 +91,9 @@ type htmlLikeBlocks struct {
 }
 
 func (b *htmlLikeBlocks) hold(offset int) bool {
+	if blank := strings.LastIndex(b.text[min(b.next, offset):offset], "\n\n"); blank >= 0 {
+		b.next += blank + len("\n") // nothing before a blank line counts
+	}
 	for b.next <= offset {
 		var line string
 		line, b.next = cutLine(b.text, b.next)

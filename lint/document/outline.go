@@ -39,6 +39,10 @@ func (d *Document) Outline() Outline {
 func (d *Document) scanOrParseLinks() []string {
 	var links []string
 	parsed := d.markdownOf(func(stretch source.Span) bool {
+		if !mayHaveLink(stretch.Of(d.Text)) {
+			return false
+		}
+		stretch = withoutCode(d.Text, stretch)
 		stretch.Start = max(stretch.Start-len("\n"), d.BodyStart) // which shows that a footnote starts its line
 		scanned, isSure := scanLinks(stretch.Of(d.Text))
 		links = append(links, scanned...)

@@ -53,8 +53,10 @@ const (
 
 // ReadOKFTime returns the instant that a text names, and the form in which it does.
 func ReadOKFTime(text string) (time.Time, TimeForm) {
-	if instant, err := time.Parse(time.DateOnly, text); err == nil {
-		return instant, DateAlone
+	if len(text) == len(time.DateOnly) { // since a failure is slow
+		if instant, err := time.Parse(time.DateOnly, text); err == nil {
+			return instant, DateAlone
+		}
 	}
 	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
 	if instant, err := time.Parse(time.RFC3339, text); err == nil {

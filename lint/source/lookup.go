@@ -13,18 +13,41 @@ func (s *Snapshot) GitIgnores(path string) bool {
 
 // OutermostIgnored returns the path, or the first folder on the way to it, that those files cover; "" if none.
 func (s *Snapshot) OutermostIgnored(path string, isDir bool) string {
-	var patterns Patterns
-	isInFolder := true
-	for step := range Steps(path) {
-		if isInFolder {
-			patterns = append(patterns, s.gitPatternsIn(Parent(step))...)
-			isInFolder = step != path && s.Is(step, Dir)
-		}
-		if patterns.Ignores(step, isDir || step != path) {
+	step := s.innermost(Parent(path)).dir.Path
+	folder := s.ignoringIn(step)
+	if folder.outermost != "" {
+		return folder.outermost
+	}
+	if step != Parent(path) {
+		s.reads.note(s.tree, question{askKind, nextStep(path, step)}) // a folder there could have its own patterns
+	}
+	for step != path {
+		step = nextStep(path, step)
+		if folder.patterns.Ignores(step, isDir || step != path) {
 			return step
 		}
 	}
 	return ""
+}
+
+// ignoring is what the .gitignore files say of a folder.
+type ignoring struct {
+	// outermost is OutermostIgnored of the folder, and patterns are those for what it holds.
+	outermost string
+	patterns  Patterns
+}
+
+func (s *Snapshot) ignoringIn(dir string) ignoring {
+	return s.ignorings.Get(dir, func() ignoring {
+		if dir == "" {
+			return ignoring{patterns: s.gitPatternsIn(dir)}
+		}
+		folder := ignoring{s.OutermostIgnored(dir, true), s.ignoringIn(Parent(dir)).patterns}
+		if folder.outermost == "" {
+			folder.patterns = append(slices.Clip(folder.patterns), s.gitPatternsIn(dir)...)
+		}
+		return folder
+	})
 }
 
 // gitPatternsIn returns those of a folder's own .gitignore.
@@ -33,10 +56,8 @@ func (s *Snapshot) gitPatternsIn(dir string) Patterns {
 	if !s.Is(file, File) {
 		return nil
 	}
-	return s.ignoreFiles.Get(file, func() Patterns {
-		text, _ := s.ReadPath(file) // git, too, passes over one that it cannot read
-		return ParseGitPatterns(dir, text, false)
-	})
+	text, _ := s.ReadPath(file) // git, too, passes over one that it cannot read
+	return ParseGitPatterns(dir, text, false)
 }
 
 // Keeps is Exists, except for what git would not store: what it ignores, and a folder that holds nothing else.

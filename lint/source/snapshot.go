@@ -80,8 +80,8 @@ type Snapshot struct {
 	*tree
 	// reads, if set, notes what this view of the tree is asked.
 	reads *Reads
-	// ignoreFiles maps a .gitignore to its Patterns. Each view reads it for itself, so that its reads are complete.
-	ignoreFiles parallel.Memo[string, Patterns]
+	// ignorings are by folder. Each view works them out for itself, so that its reads are complete.
+	ignorings parallel.Memo[string, ignoring]
 }
 
 type tree struct {
