@@ -89,7 +89,7 @@ type Finding struct {
 	// Cause, if set, says what the finding has in common with others, as it reads after their number: "links to x".
 	// Without it, findings have one cause if they have one message.
 	Cause string
-	// Suggest, if set, returns better help or "". It may be costly, so it is asked only if the finding is shown.
+	// Suggest, if set, returns better help or "". It may be costly, so it is asked only if the finding is reported.
 	Suggest func() string
 	// Fix returns the edits to the finding's own file that put it right; none if that cannot be done safely.
 	Fix func(*document.Document) []source.Edit

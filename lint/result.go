@@ -68,6 +68,15 @@ type Flood struct {
 	Cause, Cure string
 }
 
+// floodExamples is how many members of a flood are shown.
+const floodExamples = 3
+
+// LastExample returns the last of the members that are shown.
+func (f Flood) LastExample() int { return f.Members[floodExamples-1] }
+
+// Folded returns the members that are only counted.
+func (f Flood) Folded() []int { return f.Members[floodExamples:] }
+
 // Hidden is a finding that is not reported.
 type Hidden struct {
 	Diagnostic

@@ -219,7 +219,7 @@ func (p *skillPage) finding(
 	if l.exists {
 		return finding
 	}
-	// Looking for the target takes time, so it waits until the finding is shown.
+	// Looking for the target takes time, so it waits until the finding is reported.
 	meant := sync.OnceValues(func() (target, why string) { return p.brokenPath(l).meant() })
 	finding.Suggest = func() string {
 		target, why := meant()

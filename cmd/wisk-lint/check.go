@@ -102,17 +102,19 @@ func (c *checkCommand) check(
 		return nil, errors.New("--fail-on: " + lint.Unknown("severity", c.failOn, failOnChoices))
 	}
 	request := session.Request{
-		Mode:       mode,
-		All:        c.all,
-		Approved:   c.approved,
-		MayBeEmpty: c.isHook,
-		Review:     c.hasSummary,
-		Hidden:     c.showSuppressed,
-		Progress:   &lint.Progress{},
+		Mode:        mode,
+		All:         c.all,
+		Approved:    c.approved,
+		MayBeEmpty:  c.isHook,
+		Review:      c.hasSummary,
+		Hidden:      c.showSuppressed,
+		FoldsFloods: !c.hasSummary,
+		Progress:    &lint.Progress{},
 	}
 	for _, o := range outputs {
 		request.Whole = request.Whole || o.Whole
 		request.Review = request.Review || o.Review
+		request.FoldsFloods = request.FoldsFloods && o.FoldsFloods
 	}
 	defer showProgress(request.Progress)()
 	switch {

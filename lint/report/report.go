@@ -40,12 +40,14 @@ type Format struct {
 	Errors bool
 	// Notices formats show the result's notices.
 	Notices bool
-	write   func(*bufio.Writer, *lint.Result, *Options)
+	// FoldsFloods formats show only the examples of a flood.
+	FoldsFloods bool
+	write       func(*bufio.Writer, *lint.Result, *Options)
 }
 
 // Formats are all the formats, the default first.
 var Formats = []Format{
-	{Name: "text", Notices: true, write: writeText},
+	{Name: "text", Notices: true, FoldsFloods: true, write: writeText},
 	{Name: "concise", Notices: true, write: writeConcise},
 	{Name: "json", Errors: true, write: writeJSON},
 	{Name: "sarif", Whole: true, write: writeSARIF},

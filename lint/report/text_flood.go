@@ -8,14 +8,13 @@ import (
 
 // foldedDiagnostics writes the diagnostics in their order, and of each flood only the first few.
 func (w textWriter) foldedDiagnostics(result *lint.Result) {
-	const examples = 3
 	isFolded := make([]bool, len(result.Diagnostics))
 	foldedAfter := map[int]int{}
 	for _, flood := range result.Floods {
-		for _, i := range flood.Members[examples:] {
+		for _, i := range flood.Folded() {
 			isFolded[i] = true
 		}
-		foldedAfter[flood.Members[examples-1]] = len(flood.Members) - examples
+		foldedAfter[flood.LastExample()] = len(flood.Folded())
 	}
 	for i := range result.Diagnostics {
 		if !isFolded[i] {

@@ -114,6 +114,8 @@ type Request struct {
 	All bool
 	// Whole, Review and Hidden ask for those parts of the result.
 	Whole, Review, Hidden bool
+	// FoldsFloods says that the Folded members of a flood will not be shown. They may then lack their positions.
+	FoldsFloods bool
 	// MayBeEmpty lets a repository without any knowledge pass, as a hook should.
 	MayBeEmpty bool
 	// Approved says that a maintainer has approved the change. So does WISK_LINT_APPROVED=1, except to GitHubEvent.
@@ -222,22 +224,23 @@ func (s *Session) prepare(request Request) (*job, error) {
 		onDisk = chosen.sides
 	}
 	return &job{choice: chosen, onDisk: onDisk, Request: engine.Request{
-		Sides:      &sides,
-		Unchanged:  unchanged,
-		Rules:      s.rules,
-		Scope:      s.scope,
-		Now:        now,
-		All:        request.All || chosen.whyAll != "",
-		WantWhole:  request.Whole,
-		WantReview: request.Review,
-		WantHidden: request.Hidden,
-		MayBeEmpty: request.MayBeEmpty,
-		Approval:   s.claim(request, chosen),
-		Cache:      s.cache(),
-		Memory:     s.memory,
-		Preload:    s.preload,
-		Progress:   request.Progress,
-		IsLast:     s.isBrief && !sides.IsChange(),
+		Sides:       &sides,
+		Unchanged:   unchanged,
+		Rules:       s.rules,
+		Scope:       s.scope,
+		Now:         now,
+		All:         request.All || chosen.whyAll != "",
+		WantWhole:   request.Whole,
+		WantReview:  request.Review,
+		WantHidden:  request.Hidden,
+		FoldsFloods: request.FoldsFloods,
+		MayBeEmpty:  request.MayBeEmpty,
+		Approval:    s.claim(request, chosen),
+		Cache:       s.cache(),
+		Memory:      s.memory,
+		Preload:     s.preload,
+		Progress:    request.Progress,
+		IsLast:      s.isBrief && !sides.IsChange(),
 	}}, nil
 }
 

@@ -32,6 +32,8 @@ type Request struct {
 	Now   time.Time
 	// All reports old findings too. WantWhole, WantReview and WantHidden ask for those parts of the result.
 	All, WantWhole, WantReview, WantHidden bool
+	// FoldsFloods is session.Request.FoldsFloods.
+	FoldsFloods bool
 	// WithoutBaseline reports the findings that the baseline accepts.
 	WithoutBaseline bool
 	// MayBeEmpty lets a whole check of a repository without knowledge pass.
@@ -61,6 +63,8 @@ type Memory struct {
 	sides []*load.Side
 	// analyses are those of the new side's bundles, by root.
 	analyses map[string]*analyse.Analysis
+	// places are those of the reported findings, by path. They are kept only from one edit to the next.
+	places map[string]locate.Places
 }
 
 // Side returns the side that was checked; nil for the zero Memory.
@@ -157,7 +161,7 @@ func (c *check) run() (*Outcome, error) {
 		outcome.Notices = append(outcome.Notices, verdict.Notice)
 	}
 	outcome.Findings = reported
-	if err := c.locate(outcome, settled.Shown, loosened, verdict); err != nil {
+	if err := c.locate(outcome, sides.now, settled.Shown, loosened, verdict); err != nil {
 		return nil, err
 	}
 	outcome.Floods = flood.Find(outcome.Diagnostics, sides.now)
@@ -184,22 +188,4 @@ func merge(some, more []settle.Finding) []settle.Finding {
 		settle.Sort(merged)
 	}
 	return merged
-}
-
-// locate fills in the diagnostics of an outcome. shown are all the findings of the new side, old ones included.
-func (c *check) locate(outcome *Outcome, shown, loosened []settle.Finding, verdict approve.Verdict) error {
-	located, err := locate.Locate(verdict.Apply(settle.HideAmongReported(outcome.Findings)), c.Sides, c.isForFixing)
-	if err != nil {
-		return err
-	}
-	outcome.Diagnostics, outcome.texts = located.Diagnostics, located.Texts
-	if !c.WantWhole {
-		return nil
-	}
-	whole := merge(shown, loosened)
-	if len(whole) != len(outcome.Findings) {
-		located, err = locate.Locate(verdict.Apply(settle.HideAmongReported(whole)), c.Sides, false)
-	}
-	outcome.Whole = located.Diagnostics
-	return err
 }

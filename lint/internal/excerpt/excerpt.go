@@ -38,19 +38,18 @@ func (f *File) document() *document.Document {
 	return f.parsed
 }
 
-// Of returns what shows a finding in the file. It runs the rule's own code for the fix.
-func (f *File) Of(finding *lint.Finding) lint.Excerpt {
-	shown := lint.Excerpt{Location: f.Location(finding.Place)}
-	if finding.Fix != nil {
-		shown.Fix = f.replacements(finding.Fix(f.document()))
+// Fix returns a finding's fix, if it has one that is safe. It runs the rule's own code.
+func (f *File) Fix(finding *lint.Finding) []lint.Replacement {
+	if finding.Fix == nil {
+		return nil
 	}
-	return shown
+	return f.replacements(finding.Fix(f.document()))
 }
 
 // Attach gives a finding its Excerpt, and makes it outlast the document.
 func (f *File) Attach(finding *lint.Finding) {
 	f.keepPlace(&finding.Place)
-	shown := f.Of(finding)
+	shown := lint.Excerpt{Location: f.Location(finding.Place), Fix: f.Fix(finding)}
 	finding.Excerpt = &shown
 	if finding.Fix != nil {
 		finding.Fix = shown.Edits

@@ -42,6 +42,17 @@ func Find(diagnostics []lint.Diagnostic, side *load.Side) []lint.Flood {
 	return f.floods
 }
 
+// Shown marks the diagnostics that are in no flood, or are examples of one.
+func Shown(diagnostics []lint.Diagnostic, side *load.Side) []bool {
+	isShown := slices.Repeat([]bool{true}, len(diagnostics))
+	for _, flood := range Find(diagnostics, side) {
+		for _, i := range flood.Folded() {
+			isShown[i] = false
+		}
+	}
+	return isShown
+}
+
 // key is what the members of a flood have in common. A diagnostic with the zero key is in none.
 type key struct {
 	rule     *lint.Rule

@@ -16,7 +16,7 @@ func locateIn(t *testing.T, sides *source.Sides, findings ...*lint.Finding) []li
 	for i := range findings {
 		settled = append(settled, settle.Finding{Finding: findings[i]})
 	}
-	located, err := locate.Locate(settled, sides, true)
+	located, err := locate.Locate(settled, locate.Request{Sides: sides, WithTexts: true})
 	stagetest.OK(t, err)
 	return located.Diagnostics
 }
