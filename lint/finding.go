@@ -22,6 +22,8 @@ type Place struct {
 	Item int
 	// Span, if set, is the exact place, and Key only tells findings apart.
 	Span *source.Span
+	// Slot, if set, is the place of a path field, and Key likewise only tells findings apart.
+	Slot bundle.PathSlot
 	// Gone is set for a file that only the old side has.
 	Gone bool
 }
@@ -52,6 +54,9 @@ func AtSpan(path, key string, span source.Span) Place {
 
 // Value returns the frontmatter value at the place, or nil.
 func (p Place) Value(doc *document.Document) *document.Value {
+	if p.Slot != 0 {
+		return p.Slot.In(doc.Front)
+	}
 	value := doc.Front.Get(p.Key)
 	if value.Is(document.List) && p.Item >= 0 && p.Item < len(value.Items) {
 		return &value.Items[p.Item]

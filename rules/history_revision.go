@@ -54,7 +54,7 @@ func eachRevision(p *lint.ChangePass, wanted recordTest, check func(*lint.Change
 func revisionOf(p *lint.ChangePass, pair bundle.Pair) *revision {
 	r := &revision{Pair: pair, before: p.Old.Read(pair.Old.Path), after: p.New.Read(pair.New.Path)}
 	r.transition = sync.OnceValue(r.newTransition)
-	r.pathFields = sync.OnceValue(func() map[*document.Value]bool { return setOf(bundle.PathFields(r.before.Front)) })
+	r.pathFields = sync.OnceValue(r.findPathFields)
 	switch {
 	case r.before.Front == nil && r.after.Front == nil:
 		return nil
@@ -64,6 +64,14 @@ func revisionOf(p *lint.ChangePass, pair bundle.Pair) *revision {
 		r.keys = r.changedKeys(p)
 	}
 	return r
+}
+
+func (r *revision) findPathFields() map[*document.Value]bool {
+	fields := map[*document.Value]bool{}
+	for _, field := range bundle.PathFields(r.before.Front) {
+		fields[field] = true
+	}
+	return fields
 }
 
 func (r *revision) newTransition() *lint.Transition {

@@ -17,13 +17,20 @@ type link struct {
 	document.Piece
 	target, fragment string
 	// label is the text that a link shows. It is kept only to find the heading that a fragment may mean.
-	label           string
-	isField, exists bool
+	label string
+	// slot is set for a path field, which has no Span.
+	slot   bundle.PathSlot
+	exists bool
 }
+
+func (l *link) isField() bool { return l.slot != 0 }
 
 func (l *link) finding() lint.Finding {
 	place := lint.AtKey(l.from, "link")
-	place.Span = &l.Span
+	place.Slot = l.slot
+	if !l.isField() {
+		place.Span = &l.Span
+	}
 	return lint.Finding{Place: place, Value: l.Text, Topic: linkTopic(place.Path, l.Text)}
 }
 
@@ -35,7 +42,7 @@ func linkTopic(path, destination string) lint.Topic {
 func (l *link) follow(b *bundle.Bundle) (isDoubtful bool) {
 	var path string
 	path, l.fragment = bundle.SplitDestination(l.Text)
-	l.target, l.exists = b.FollowLink(l.from.Path, path, l.isField)
+	l.target, l.exists = b.FollowLink(l.from.Path, path, l.isField())
 	if !l.exists {
 		return true
 	}
@@ -67,58 +74,48 @@ func doubtfulLinksWhere(b *bundle.Bundle, isWanted func(*link) bool) []*link {
 	return wanted
 }
 
-// doubtfulLinksOf reads a document only if the cheap scan found something that may be a faulty link.
 func doubtfulLinksOf(b *bundle.Bundle, r *bundle.Record) []link {
 	defer lint.Blame(r.Path)
-	type written struct {
-		text    string
-		isField bool
-	}
-	// suspects holds what following each text has shown.
-	var suspects map[written]link
-	isBodySuspect := false
-	for fact := range r.All() {
-		text := written{fact.Text, fact.Is(bundle.FactPath)}
-		if !text.isField && !fact.Is(bundle.FactLink) || suspects[text].from != nil {
-			continue
-		}
-		scanned := link{from: r, Piece: document.Piece{Text: text.text}, isField: text.isField}
-		if !scanned.follow(b) {
-			continue
-		}
-		if suspects == nil {
-			suspects = map[written]link{}
-		}
-		suspects[text] = scanned
-		isBodySuspect = isBodySuspect || !text.isField
-	}
-	if suspects == nil {
-		return nil
-	}
 	var doubtful []link
-	add := func(doc *document.Document, text written, span source.Span) {
-		l, isSuspect := suspects[text]
-		if !isSuspect {
-			return
+	for fact := range r.Each(bundle.FactPath) {
+		field := link{from: r, Piece: document.Piece{Text: fact.Text}, slot: bundle.PathSlot(fact.Item)}
+		if field.follow(b) {
+			doubtful = append(doubtful, field)
 		}
-		l.Span = span
-		if l.exists {
-			l.label = doc.LinkText(span)
-		}
-		doubtful = append(doubtful, l)
 	}
-	isSuspect := func(destination string) bool { return suspects[written{text: destination}].from != nil }
+	// The body is read only if the cheap scan found something that may be a faulty link.
+	suspects := suspectsIn(b, r)
+	if suspects == nil {
+		return doubtful
+	}
+	isSuspect := func(destination string) bool { return suspects[destination] != nil }
 	b.Files.Inspect(r.Path, func(doc *document.Document) {
-		if isBodySuspect {
-			for _, piece := range doc.LinksWhere(isSuspect) {
-				add(doc, written{text: piece.Text}, piece.Span)
+		for _, piece := range doc.LinksWhere(isSuspect) {
+			l := *suspects[piece.Text]
+			l.Span = piece.Span
+			if l.exists {
+				l.label = doc.LinkText(piece.Span)
 			}
-		}
-		for _, field := range bundle.PathFields(doc.Front) {
-			add(doc, written{field.Text, true}, field.Span)
+			doubtful = append(doubtful, l)
 		}
 	})
 	return doubtful
+}
+
+// suspectsIn returns, by their text, the things in a body that would be doubtful if they were links; nil if none.
+func suspectsIn(b *bundle.Bundle, r *bundle.Record) map[string]*link {
+	var suspects map[string]*link
+	for fact := range r.Each(bundle.FactLink) {
+		scanned := link{from: r, Piece: document.Piece{Text: fact.Text}}
+		if suspects[fact.Text] != nil || !scanned.follow(b) {
+			continue
+		}
+		if suspects == nil {
+			suspects = map[string]*link{}
+		}
+		suspects[fact.Text] = new(scanned)
+	}
+	return suspects
 }
 
 var _ = register(lint.Rule{
@@ -153,10 +150,10 @@ func routeOf(p *lint.BundlePass, l *link) route {
 	path, _ := bundle.SplitDestination(l.Text)
 	for _, change := range p.Changes {
 		if previous := change.Previous(l.from); previous != nil && previous.Path != l.from.Path {
-			return route{l.from.Path, path, l.isField}
+			return route{l.from.Path, path, l.isField()}
 		}
 	}
-	return route{source.Parent(l.from.Path), path, l.isField}
+	return route{source.Parent(l.from.Path), path, l.isField()}
 }
 
 // deadEnd is what can be said of where a broken link leads.

@@ -25,15 +25,14 @@ func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) 
 		path += "/"
 	}
 	path = asDestination(path, oldPath)
-	if !l.isField {
+	if !l.isField() {
 		return doc.ReplacePath(l.Piece, path)
 	}
-	for _, field := range bundle.PathFields(doc.Front) {
-		if field.Span == l.Span {
-			return field.Replace(path + l.Text[len(oldPath):])
-		}
+	field := l.slot.In(doc.Front)
+	if field.String() != l.Text {
+		return nil // the file has changed since it was checked
 	}
-	return nil
+	return field.Replace(path + l.Text[len(oldPath):])
 }
 
 // relativePath returns the path that leads from a folder to a target.

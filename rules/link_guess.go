@@ -37,7 +37,7 @@ func startsWithHost(destination string) bool {
 
 // lineLinkHelp is the help for a link such as "main.go:12".
 func lineLinkHelp(b *bundle.Bundle, l *link, file, line string) string {
-	target, exists := b.FollowLink(l.from.Path, file, l.isField)
+	target, exists := b.FollowLink(l.from.Path, file, l.isField())
 	if !exists {
 		return "correct the path, or add " + lint.Shorten(target) + "; and write the line as #L" + line
 	}

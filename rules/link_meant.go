@@ -41,14 +41,14 @@ func brokenPathInBundle(p *lint.BundlePass, l *link) brokenPath {
 	broken := brokenPath{
 		graph:   p.Bundle,
 		written: written,
-		targets: p.LinkTargets(l.from.Path, written, l.isField),
-		follow:  func(path string) (string, bool) { return p.FollowLink(l.from.Path, path, l.isField) },
+		targets: p.LinkTargets(l.from.Path, written, l.isField()),
+		follow:  func(path string) (string, bool) { return p.FollowLink(l.from.Path, path, l.isField()) },
 		tops:    []string{p.Root, ""},
 	}
 	for _, change := range p.Changes {
 		previous := cmp.Or(change.Previous(l.from), l.from)
 		broken.pasts = append(broken.pasts, pathPast{
-			targets:      change.Old.LinkTargets(previous.Path, written, l.isField),
+			targets:      change.Old.LinkTargets(previous.Path, written, l.isField()),
 			hasPageMoved: previous.Path != l.from.Path,
 			existed:      change.Old.Files.Exists,
 			movedTo:      func(path string) string { return movedInBundle(change, path) },

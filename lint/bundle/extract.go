@@ -133,8 +133,8 @@ func (w factWriter) body(f *File) factWriter {
 	for _, name := range outline.Wikilinks {
 		w = w.add(FactWikilink, name)
 	}
-	for i, value := range PathFields(f.Front) {
-		w = w.addItem(FactPath, i, value.Text)
+	for slot, value := range PathFields(f.Front) {
+		w = w.addItem(FactPath, int(slot), value.Text)
 	}
 	if f.Front.Get("verified") != nil {
 		w = w.add(FactVerified, "")

@@ -47,7 +47,7 @@ var (
 
 	// FactLink is something in the body that may be a link into the tree.
 	FactLink = Field{"#link"}
-	// FactPath is the value of one of OKF's path fields.
+	// FactPath is the value of one of OKF's path fields. Its Item is the PathSlot.
 	FactPath = Field{"#path"}
 	// FactWikilink is something in the body that may be a [[wikilink]].
 	FactWikilink = Field{"#wikilink"}

@@ -1,11 +1,8 @@
 package bundle
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
@@ -106,74 +103,4 @@ func (f *File) HasOtherFields() bool { return f.Definition == nil || f.hasUnknow
 
 var okfFields = []string{
 	"title", "description", "resource", "tags", "status", "sources", "generated", "verified", "stale_after",
-}
-
-// PathFields returns the values of OKF's path fields that name a path, and not a URL or a scope in prose.
-func PathFields(front *document.Value) []*document.Value {
-	var paths []*document.Value
-	add := func(value *document.Value, mayBeProse bool) {
-		text := value.String()
-		if IsLocal(text) && (!mayBeProse || looksLikePath(text)) {
-			paths = append(paths, value)
-		}
-	}
-	for i := 0; front != nil && i < len(front.Items); i++ {
-		switch field := &front.Items[i]; field.Key {
-		case "resource", "superseded_by":
-			add(field, field.Key == "resource")
-		case "computation":
-			add(field, true)
-		case "executor", "attester":
-			add(field.Get("resource"), false)
-		case "sources":
-			for _, entry := range field.Each() {
-				add(entry.Get("resource"), true)
-			}
-		}
-	}
-	return paths
-}
-
-// looksLikePath takes one word for a path if it starts as one, names Markdown, or has a folder and an extension.
-func looksLikePath(text string) bool {
-	if text == "" || strings.ContainsAny(text, " \t\n\f\r") {
-		return false
-	}
-	folder, rest, hasFolder := strings.Cut(text, "/")
-	if hasFolder && (folder == "" || folder == "." || folder == "..") {
-		return true
-	}
-	if afterFirst := text[1:]; strings.HasSuffix(afterFirst, ".md") || strings.Contains(afterFirst, ".md#") {
-		return true
-	}
-	return hasFolder && !strings.Contains(folder, ".") && extension().MatchString(path.Ext(rest))
-}
-
-var extension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.[A-Za-z]\w{0,4}$`) })
-
-// IsLocal reports whether a link destination points into the tree: it is not empty and has no scheme or host.
-func IsLocal(destination string) bool {
-	scheme, _, hasColon := strings.Cut(destination, ":")
-	if hasColon && scheme != "" && !strings.ContainsAny(scheme, "/?# ") {
-		_, line := CutLineNumber(destination)
-		return line != ""
-	}
-	return strings.TrimSpace(destination) != "" && !strings.HasPrefix(destination, "//")
-}
-
-var fileAndLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^:]+\.[a-z]{1,4}):(\d+)([-:]\d+)?$`)
-})
-
-// CutLineNumber splits what is written as a compiler names a place, such as "main.go:12". line is "" for anything else.
-func CutLineNumber(destination string) (path, line string) {
-	_, afterColon, _ := strings.Cut(destination, ":")
-	if afterColon == "" || afterColon[0] == '/' {
-		return destination, "" // as nearly always, and without the cost of a pattern
-	}
-	match := fileAndLine().FindStringSubmatch(destination)
-	if match == nil {
-		return destination, ""
-	}
-	return match[1], match[2]
 }

@@ -32,7 +32,7 @@ func Find(diagnostics []lint.Diagnostic, side *load.Side) []lint.Flood {
 		}
 	}
 	imports := importFolders(diagnostics, side)
-	f.take(leastOfCause, func(d *lint.Diagnostic) key { return key{text: imports.of(d.Path).dir} }, imports.describe)
+	f.take(leastOfCause, imports.keyOf(), imports.describe)
 	f.take(leastOfCause, causeKey, describeCause)
 	f.take(leastOfRule, ruleKey, describeRule)
 

@@ -71,6 +71,18 @@ func (folders imports) of(path string) (outermost importFolder) {
 	return outermost
 }
 
+// keyOf returns what gives each diagnostic the key of its folder. Those of one folder come in a row, and share the work.
+func (folders imports) keyOf() func(*lint.Diagnostic) key {
+	var lastDir string
+	var last key
+	return func(d *lint.Diagnostic) key {
+		if dir := source.Parent(d.Path); dir != lastDir {
+			lastDir, last = dir, key{text: folders.of(d.Path).dir}
+		}
+		return last
+	}
+}
+
 func (folders imports) describe(members []*lint.Diagnostic) (cause, cure string) {
 	folder := folders.of(members[0].Path)
 	cause = fmt.Sprintf("findings in %s/, where %d of %d documents have no type",

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"github.com/wisk-lint/wisk-lint/lint"
+	"github.com/wisk-lint/wisk-lint/lint/bundle"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/internal/excerpt"
 	"github.com/wisk-lint/wisk-lint/lint/internal/settle"
@@ -26,6 +27,7 @@ type Places map[spot]lint.Location
 type spot struct {
 	key     string
 	item    int
+	slot    bundle.PathSlot
 	span    source.Span
 	hasSpan bool
 }
@@ -34,7 +36,7 @@ func spotOf(place lint.Place) spot {
 	if place.Span != nil {
 		return spot{span: *place.Span, hasSpan: true}
 	}
-	return spot{key: place.Key, item: place.Item}
+	return spot{key: place.Key, item: place.Item, slot: place.Slot}
 }
 
 // file is one reported file. It is read only for a fix, or for a place that is not known.
