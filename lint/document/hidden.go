@@ -65,18 +65,20 @@ func suspectLines(text string) []source.Span {
 }
 
 func hasSuspect(text string) bool {
-	// These are the first bytes of U+2000 to U+2FFF, of U+F000 to U+FFFF, and of U+C0000 and above.
-	const punctuation, endOfFirstPlane, lastPlanes = 0xE2, 0xEF, 0xF3
-	return hasSuspectAfter(text, punctuation) ||
-		hasSuspectAfter(text, endOfFirstPlane) ||
-		hasSuspectAfter(text, lastPlanes)
+	// Of the suspects that start with one byte in UTF-8, each of these is the last.
+	return hasSuspectUpTo(text, "\u2069") || hasSuspectUpTo(text, "\uFEFF") || hasSuspectUpTo(text, "\U000E01EF")
 }
 
-func hasSuspectAfter(text string, firstByte byte) bool {
+func hasSuspectUpTo(text, last string) bool {
 	for {
-		at := strings.IndexByte(text, firstByte)
-		if at < 0 {
+		at := strings.IndexByte(text, last[0])
+		if at < 0 || at+1 == len(text) {
 			return false
+		}
+		// This spares decoding arrows, box drawings and full-width punctuation.
+		if text[at+1] > last[1] {
+			text = text[at+1:]
+			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		text = text[at+size:]
