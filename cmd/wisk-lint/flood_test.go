@@ -85,3 +85,28 @@ func TestASpaceInADestinationIsEncoded(t *testing.T) {
 		t.Error(fixed)
 	}
 }
+
+// Text alone does not locate what it folds away. Beside JSON, all is located.
+func TestTextIsTheSameBesideAnotherFormat(t *testing.T) {
+	t.Parallel()
+	faults := []string{
+		"[a](gone.md)", "[b](../index)", "[c](#nowhere)", "[d](/other/0.md)", "[[nothing]]", "[e] (f.md)", "[g](Gone.md#h)", "",
+	}
+	fronts := []string{"type: Note", "type: Note\nresource: ./gone.md", "type: Note\nstatus: odd", "title: No type"}
+	for seed := range uint64(8) {
+		random, d := linttest.Random(seed), linttest.NewRepository(t).Write("kb/index.md", okfIndex)
+		for i := range 60 + random.IntN(40) {
+			text := "---\n" + fronts[random.IntN(len(fronts))] + "\n---\n"
+			for range random.IntN(5) {
+				text += faults[random.IntN(len(faults))] + "\n\n"
+			}
+			d.Write(fmt.Sprintf("kb/%d/%d.md", i%3, i), text)
+		}
+		for _, mode := range []string{"", "--staged"} {
+			alone := d.Stage().Expect(1, mode, "more like that one").Stdout
+			if beside := d.Expect(1, mode+" --format json=.git/out.json").Stdout; alone != beside {
+				t.Fatalf("seed %d: alone:\n%s\nbeside JSON:\n%s", seed, alone, beside)
+			}
+		}
+	}
+}

@@ -203,3 +203,13 @@ func FuzzWrappers(f *testing.F) {
 		}
 	})
 }
+
+func TestADeepLeadIsFoundAtAnyOffset(t *testing.T) {
+	for _, lead := range []string{strings.Repeat("\t", 50), strings.Repeat(">", 100), strings.Repeat("[^a]:", 100)} {
+		for offset := range 60 {
+			if !mayNestDeeply(strings.Repeat("-", 30) + "\n" + strings.Repeat("a", offset) + "\n" + lead + "a") {
+				t.Fatalf("%q after %d bytes is missed", lead, offset)
+			}
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/lint/internal/stagetest"
 	"github.com/wisk-lint/wisk-lint/lint/linttest"
 	"github.com/wisk-lint/wisk-lint/lint/session"
+	"github.com/wisk-lint/wisk-lint/rules"
 )
 
 // twoBundles returns a repository whose one commit has no finding.
@@ -180,4 +181,17 @@ func TestConcurrentUse(t *testing.T) {
 	}
 	group.Wait()
 	want(t, s, nil, "")
+}
+
+func TestAFindingMovesWithAnEditThatKeepsTheFacts(t *testing.T) {
+	t.Parallel()
+	const front, link = "---\ntype: Note\n---\n", "[a](gone.md)\n"
+	d := linttest.NewRepository(t).Write("kb/index.md", "---\nokf_version: \"0.2\"\n---\n# Notes\n")
+	s := open(d.Write("kb/a.md", front+link), rules.All()...)
+	for added := range 3 {
+		d.OK(s.SetFile("kb/a.md", front+strings.Repeat("\n", added)+link))
+		result, err := s.Check(t.Context(), session.Request{Mode: session.Edits{}})
+		d.OK(err)
+		stagetest.Equal(t, "line", result.Diagnostics[0].Start.Line, 4+added)
+	}
 }

@@ -113,5 +113,13 @@ func (b *Bundle) LooksTheSameAs(earlier *Bundle) bool {
 		slices.Equal(b.Tombstones, earlier.Tombstones) &&
 		slices.EqualFunc(b.Installed, earlier.Installed, sameFacts) &&
 		source.SameNames(files, earlierFiles, b.Root) &&
-		files.Agrees(earlier.Plan.Reads.All())
+		files.Agrees(b.readsInDoubt(earlier))
+}
+
+// readsInDoubt returns those of an earlier bundle, less the documents that are known to be the same here.
+func (b *Bundle) readsInDoubt(earlier *Bundle) []source.Read {
+	return slices.DeleteFunc(earlier.Plan.Reads.All(), func(read source.Read) bool {
+		r := b.TrackedAt(read.Path)
+		return r != nil && r == earlier.TrackedAt(read.Path)
+	})
 }

@@ -49,3 +49,21 @@ func TestFindingsOnOneTopicFoldWithoutBeingChanged(t *testing.T) {
 	stagetest.Equal(t, "related path", diagnostics[0].Related[0].Path, "b.md")
 	stagetest.Equal(t, "related places of the finding", len(findings[0].Related), 0)
 }
+
+func TestOnlyTheFilesOfWhatIsShownAreRead(t *testing.T) {
+	sides := stagetest.Whole(stagetest.Texts{"a.md": "a\n", "b.md": "b\n", "c.md": "c\n"})
+	var findings []settle.Finding
+	for _, path := range []string{"a.md", "a.md", "b.md", "c.md"} {
+		findings = append(findings, settle.Finding{Finding: stagetest.Finding(&lint.Rule{}, path)})
+	}
+	findings[3].Fix = lint.Edits([]source.Edit{{Text: "x"}})
+	onlyFirst := func([]lint.Diagnostic) []bool { return []bool{true, false, false, false} }
+	located, err := locate.Locate(findings, locate.Request{Sides: sides, Shown: onlyFirst})
+	stagetest.OK(t, err)
+	var lines []int
+	for _, d := range located.Diagnostics {
+		lines = append(lines, d.Start.Line)
+	}
+	stagetest.Equal(t, "lines", lines, []int{1, 1, 0, 1})
+	stagetest.Equal(t, "edits of the fix that is not shown", len(located.Diagnostics[3].Fix), 1)
+}
