@@ -189,7 +189,7 @@ func TestAFindingMovesWithAnEditThatKeepsTheFacts(t *testing.T) {
 	d := linttest.NewRepository(t).Write("kb/index.md", "---\nokf_version: \"0.2\"\n---\n# Notes\n")
 	s := open(d.Write("kb/a.md", front+link), rules.All()...)
 	for added := range 3 {
-		d.OK(s.SetFile("kb/a.md", front+strings.Repeat("\n", added)+link))
+		d.OK(s.SetFile("kb/a.md", front+strings.Repeat("A line of prose.\n", added)+link))
 		result, err := s.Check(t.Context(), session.Request{Mode: session.Edits{}})
 		d.OK(err)
 		stagetest.Equal(t, "line", result.Diagnostics[0].Start.Line, 4+added)
