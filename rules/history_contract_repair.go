@@ -19,9 +19,10 @@ func reportUncomparableTerms(p *lint.ChangePass, pair bundle.Pair) {
 	before, fixed, after := p.Old.Read(pair.Old.Path), p.AsFixed(pair.Old), p.New.Read(pair.New.Path)
 	var changed, values []string
 	for _, key := range keysOfTerms(pair.Old) {
-		if now := after.SalvageField(key); now != before.SalvageField(key) && now != fixed.SalvageField(key) {
+		now := after.SalvageWords(key)
+		if !slices.Equal(now, before.SalvageWords(key)) && !slices.Equal(now, fixed.SalvageWords(key)) {
 			changed = append(changed, key)
-			values = append(values, key, now)
+			values = append(values, now...)
 		}
 	}
 	if changed == nil {
@@ -31,7 +32,7 @@ func reportUncomparableTerms(p *lint.ChangePass, pair bundle.Pair) {
 		" may ask for less"
 	const help = "only repair it in this branch, and change what it asks in a later one"
 	finding := weakening(lint.AtKey(pair.New, changed[0]), nil, message, help)
-	finding.Value = lint.Digest(values...)
+	finding.Value = lint.Digest(slices.Concat(changed, values)...)
 	p.Report(finding)
 }
 

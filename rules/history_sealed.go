@@ -66,11 +66,19 @@ func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 	for _, key := range r.keys {
 		if key == body {
 			repaired[key] = r.fromFixed(p).sameProse(p, r.sameOrRepairedTarget)
+		} else if r.heldTheType(key) {
+			repaired[key] = true
 		} else if !repaired[key] && len(r.pathFields()) > 0 {
 			repaired[key] = r.sameValue(p, r.before.Front.Get(key), r.after.Front.Get(key), r.sameOrRepairedTarget)
 		}
 	}
 	return repaired
+}
+
+// heldTheType reports whether a key that is gone was a misspelling of "type".
+func (r *revision) heldTheType(key string) bool {
+	was, now := r.before.Front, r.after.Front
+	return was.Get("type") == nil && now.Get(key) == nil && was.Get(key).String() == r.New.Type
 }
 
 // wasValidState also counts a state that --fix can make out, such as "failed".

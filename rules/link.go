@@ -183,7 +183,8 @@ func deadEndOf(p *lint.BundlePass, l *link) deadEnd {
 	}
 	cause := "links to " + lint.Shorten(outermostMissing(p.Bundle, l.target)) + ", which is missing"
 	if line, isIgnored := p.Files.GitIgnores(l.target); isIgnored {
-		help := "link to something that is committed, or take " + quote(line.Text) + " out of " + line.Path
+		help := "link to something that is committed; or, if the file is there and belongs in git, take " +
+			quote(line.Text) + " out of " + line.Path
 		return deadEnd{fault: "names what git ignores, so a clone lacks it", help: help, cause: cause}
 	}
 	help := "correct the path, or add " + lint.Shorten(l.target)

@@ -86,17 +86,25 @@ func anchorFinding(b *bundle.Bundle, l *link) lint.Finding {
 func meantAnchor(b *bundle.Bundle, l *link) (string, bool) {
 	const mostCompared, mostSlips = 256, 2
 	page := linkPages.Of(b, l.target)
-	for _, heading := range []string{l.fragment, l.label} {
-		if slug := document.Slug(heading); slug != "" && page.has(slug) {
-			return slug, true
-		}
+	if slug := document.Slug(l.fragment); slug != "" && page.has(slug) {
+		return slug, true
 	}
-	mostEdits := min(len(l.fragment)/3, mostSlips)
-	if len(page.anchors) > mostCompared {
-		return anchorIndexByPath.Of(b, l.target).Nearest(l.fragment, mostEdits)
+	isLong, mostEdits := len(page.anchors) > mostCompared, min(len(l.fragment)/3, mostSlips)
+	var nearest string
+	if isLong {
+		nearest, _ = anchorIndexByPath.Of(b, l.target).Nearest(l.fragment, mostEdits)
+	} else {
+		nearest, _ = suggest.Nearest(l.fragment, page.anchors, mostEdits)
 	}
-	if nearest, found := suggest.Nearest(l.fragment, page.anchors, mostEdits); found {
+	if nearest != "" {
 		return nearest, true
+	}
+	// A link that shows a page's title says nothing of the section.
+	if named := document.Slug(l.label); named != "" && named != page.title && page.has(named) {
+		return named, true
+	}
+	if isLong {
+		return "", false
 	}
 	return suggest.SpelledOut(l.fragment, page.anchors)
 }

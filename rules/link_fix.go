@@ -16,6 +16,7 @@ func retarget(b *bundle.Bundle, doc *document.Document, l *link, target string) 
 	oldPath := l.Text[:strings.IndexAny(l.Text+"#", "#?")]
 	path := relativePath(source.Parent(l.from.Path), target)
 	switch {
+	case strings.HasPrefix(oldPath, "/") && b.InnerRootsOf(l.from.Path) != nil: // the root is in doubt
 	case strings.HasPrefix(oldPath, "/") && source.Within(target, b.Root):
 		path = "/" + source.Relative(target, b.Root)
 	case strings.HasPrefix(oldPath, "./") && !source.Escapes(path):

@@ -17,17 +17,18 @@ func guessHelp(b *bundle.Bundle, l *link) string {
 	if startsWithHost(l.Text) {
 		return "if it is a web address, start it with https://"
 	}
-	if file, line := bundle.CutLineNumber(l.Text); line != "" {
-		return lineLinkHelp(b, l, file, line)
+	if file, lines := bundle.CutLines(l.Text); lines != "" {
+		return lineLinkHelp(b, l, file, lines)
 	}
-	if file := fileElsewhere(b, l); file != "" {
+	// A page often has the name of the source that it was made from.
+	if file := fileElsewhere(b, l); file != "" && file != l.from.Path {
 		return "did you mean the file " + lint.Shorten(file) + "?"
 	}
 	return ""
 }
 
 var host = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev|ai|edu|gov))(:\d+)?$`)
+	return regexp.MustCompile(`^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev|ai|edu|gov))$`)
 })
 
 func startsWithHost(destination string) bool {
@@ -36,15 +37,17 @@ func startsWithHost(destination string) bool {
 }
 
 // lineLinkHelp is the help for a link such as "main.go:12".
-func lineLinkHelp(b *bundle.Bundle, l *link, file, line string) string {
-	target, exists := b.FollowLink(l.from.Path, file, l.isField())
+func lineLinkHelp(b *bundle.Bundle, l *link, file, lines string) string {
+	fragment := "#L" + strings.Replace(lines, "-", "-L", 1)
+	decoded, _ := bundle.SplitDestination(file)
+	target, exists := b.FollowLink(l.from.Path, decoded, l.isField())
 	if !exists {
-		return "correct the path, or add " + lint.Shorten(target) + "; and write the line as #L" + line
+		return "correct the path, or add " + lint.Shorten(target) + "; and write the line as " + fragment
 	}
 	if bundle.IsMarkdown(file) {
 		file += "?plain=1" // or GitHub shows the page, which has no lines
 	}
-	return "write " + quote(file+"#L"+line)
+	return "write " + quote(file+fragment)
 }
 
 // fileElsewhere returns the one file of the bundle whose path ends in that of a link, or else the one with its name.

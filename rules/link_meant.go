@@ -7,6 +7,7 @@ import (
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/bundle"
+	"github.com/wisk-lint/wisk-lint/lint/discover"
 	"github.com/wisk-lint/wisk-lint/lint/source"
 )
 
@@ -75,7 +76,13 @@ func movedFile(change *source.Change, path string) string {
 	if !change.MayRemove(source.Base(path)) || change.New.Keeps(path) {
 		return ""
 	}
-	return change.MovedTo(path)
+	moved := change.MovedTo(path)
+	// Two skills may share all but their instructions: a licence, settings, scripts.
+	skillFile := source.Child(path, discover.SkillFile)
+	if change.Old.Is(skillFile, source.File) && change.MovedTo(skillFile) != source.Child(moved, discover.SkillFile) {
+		return ""
+	}
+	return moved
 }
 
 // meant returns the file that the path surely means, and words that lead up to its name; "" if there is none.

@@ -11,6 +11,8 @@ import (
 type linkPage struct {
 	// anchors are the fragments that lead somewhere on GitHub, sorted.
 	anchors []string
+	// title is the anchor of the first heading, if that is of level 1.
+	title string
 	// problem says why the anchors are not known.
 	problem *document.Problem
 }
@@ -28,6 +30,9 @@ var linkPages = bundle.DeriveByKey(func(b *bundle.Bundle, path string) *linkPage
 			page.problem = doc.Problem
 		}
 		page.anchors = append(doc.Anchors(), "top") // which every browser knows
+		if headings := doc.Headings(); len(headings) > 0 && headings[0].Level == 1 {
+			page.title = document.Slug(headings[0].Text)
+		}
 	})
 	slices.Sort(page.anchors)
 	return page

@@ -66,7 +66,7 @@ func stalePathsInSkill(p skillPass, s *skillPackage) {
 		if bundles.Hold(page.Path) || p.Excludes(page.Path) {
 			continue // a bundle's own check covers its files
 		}
-		oldPath := cmp.Or(p.previousPath(p.Changes[0], page.Path), page.Path)
+		oldPath := source.Child(oldDir, source.Relative(page.Path, s.dir))
 		live := livePage{
 			changes:     p.Changes,
 			doc:         page.Document,
@@ -94,7 +94,7 @@ type livePage struct {
 	oldPath string
 	// homes are the folders from which its paths may start, nearest first. oldHomes are the same before the change.
 	homes, oldHomes []string
-	// skillFolder is set for a page of a skill, which may be written for any repository. It is the old side's.
+	// skillFolder is set for a page of a skill, which may be written for any repository. It is among oldHomes.
 	skillFolder string
 }
 
@@ -187,7 +187,7 @@ func (l livePage) finding(word document.Piece, path string, home int, oldWords m
 	}
 	finding.Span = &word.Span
 	removed := source.Join(l.oldHomes[home], path)
-	target := l.changes[0].MovedTo(removed)
+	target := movedFile(l.changes[0], removed)
 	if l.changes[0].New.Keeps(removed) {
 		target = removed // it is the document that moved
 	}

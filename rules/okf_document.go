@@ -195,12 +195,7 @@ var _ = register(lint.Rule{
 			return
 		}
 		if p.Front != nil && source.Parent(p.Path) != p.Root {
-			p.Report(lint.Finding{
-				Place:   p.At("frontmatter", source.LineAt(p.Text, 0)),
-				Message: "only the index.md at the bundle's root may have frontmatter",
-				Help:    "move what it says into the body, or rename the file if it is a concept",
-				Fix:     frontmatterIntoBody,
-			})
+			p.Report(innerIndexFinding(p))
 			return
 		}
 		if p.Front != nil {
@@ -209,6 +204,21 @@ var _ = register(lint.Rule{
 		requireTitle(p)
 	},
 })
+
+func innerIndexFinding(p *lint.FilePass) lint.Finding {
+	finding := lint.Finding{
+		Place:   p.At("frontmatter", source.LineAt(p.Text, 0)),
+		Message: "only the index.md at the bundle's root may have frontmatter",
+		Help:    "move what it says into the body, or rename the file if it is a concept",
+		Fix:     frontmatterIntoBody,
+	}
+	if p.IsInnerRoot() {
+		finding.Cause = "indexes that declare okf_version inside another bundle"
+		finding.Help = "if its folder is a bundle of its own, list that under `bundles` in .wisk-lint.yaml, " +
+			"with the repository's other bundles; if not, move what it says into the body"
+	}
+	return finding
+}
 
 func checkRootIndexFields(p *lint.FilePass) {
 	for i := range p.Front.Items {
@@ -325,6 +335,11 @@ func checkLogDates(p *lint.FilePass) {
 			finding.Message = "the heading " + quote(written) + " is not a real date"
 			finding.Help = "write it as `## YYYY-MM-DD`, or use a level-3 heading"
 			finding.Cause = "headings of logs that are not real dates"
+			if date := leadingDate(written); date != "" {
+				finding.Message = "the heading " + quote(written) + " has more than its date"
+				finding.Help = "keep `## " + date + "`, and put the rest on a line below it"
+				finding.Cause = "headings of logs that have more than their date"
+			}
 			p.Report(finding)
 			continue
 		}
@@ -351,3 +366,13 @@ var _ = register(lint.Rule{
 		}
 	},
 })
+
+// leadingDate returns the real date that a text starts with, or "".
+func leadingDate(text string) string {
+	length := min(len(text), len(time.DateOnly))
+	_, err := time.Parse(time.DateOnly, text[:length])
+	if err != nil || strings.IndexAny(text[length:], "0123456789") == 0 {
+		return ""
+	}
+	return text[:length]
+}

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/wisk-lint/wisk-lint/lint"
 	"github.com/wisk-lint/wisk-lint/lint/document"
+	"github.com/wisk-lint/wisk-lint/lint/schema"
 )
 
 var _ = register(lint.Rule{
@@ -106,7 +108,7 @@ func (c fieldChecker) mapping(name string, value *document.Value, required ...st
 			Text: "holds " + describe(value) + ", not a mapping",
 			Code: "holds " + describeCode(value) + ", not a mapping",
 		}
-		c.complain(name, value, complaint, "write it as `{ "+strings.Join(required, ": ..., ")+": ... }`")
+		c.complain(name, value, complaint, mappingHelp(value, required))
 		return false
 	}
 	for _, key := range required {
@@ -115,10 +117,26 @@ func (c fieldChecker) mapping(name string, value *document.Value, required ...st
 				Text: "has an entry without " + key,
 				Code: "has an entry without " + key,
 			}
-			c.complain(name, value, complaint, "add `"+key+"`")
+			c.complain(name, value, complaint, missingKeyHelp(value, key))
 		}
 	}
 	return true
+}
+
+func mappingHelp(value *document.Value, required []string) string {
+	if instant, isTime := schema.ParseOKFTime(value.String()); isTime && required[0] == "by" {
+		return "write it as `{ by: ..., at: " + instant.Format(time.RFC3339Nano) + " }`, with who did it"
+	}
+	return "write it as `{ " + strings.Join(required, ": ..., ") + ": ... }`"
+}
+
+func missingKeyHelp(mapping *document.Value, key string) string {
+	for _, other := range []string{"url", "uri", "path", "link"} {
+		if key == "resource" && mapping.Get(key) == nil && !mapping.Get(other).Blank() {
+			return "rename `" + other + "` to `resource`"
+		}
+	}
+	return "add `" + key + "`"
 }
 
 func (c fieldChecker) text(name string, value *document.Value) bool {

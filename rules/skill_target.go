@@ -54,9 +54,18 @@ func (p *skillPage) leavesSectionBehind(l *skillLink, moved string) bool {
 		return false
 	}
 	return slices.ContainsFunc(p.Changes, func(change *source.Change) bool {
-		return slices.Contains(document.Load(change.Old.ReadPath(l.target)).Anchors(), strings.ToLower(l.fragment))
+		return oldAnchors.Of(p.Repository, oldFile{change.Old, l.target})[strings.ToLower(l.fragment)]
 	})
 }
+
+type oldFile struct {
+	side *source.Snapshot
+	path string
+}
+
+var oldAnchors = lint.ShareByKey(func(_ *lint.Repository, file oldFile) map[string]bool {
+	return setOf(document.Load(file.side.ReadPath(file.path)).Anchors())
+})
 
 // previousPath returns where a page was, if a change has moved it to another folder.
 func (p skillPass) previousPath(change *source.Change, path string) string {

@@ -16,6 +16,8 @@ func (f *File) Facts() Facts {
 	w := factWriter(stack[:0])
 	_, mistyped := f.IntendedType()
 	switch {
+	case f.IsInnerRoot():
+		w = w.add(factInnerRoot, "").body(f)
 	case IsReserved(f.Path):
 		w = w.body(f)
 	case f.Front == nil && f.Problem.Kind != document.Absent && f.FrontSpan.End == 0:

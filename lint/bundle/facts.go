@@ -44,6 +44,8 @@ var (
 	factSnapshotDigest = Field{"#digest"}
 	// factWisk marks a record that only Wisk defines.
 	factWisk = Field{"#wisk"}
+	// factInnerRoot marks an index for which File.IsInnerRoot is true.
+	factInnerRoot = Field{"#inner-root"}
 
 	// FactLink is something in the body that may be a link into the tree.
 	FactLink = Field{"#link"}

@@ -7,6 +7,7 @@ import (
 	"github.com/wisk-lint/wisk-lint/assets"
 	"github.com/wisk-lint/wisk-lint/lint/document"
 	"github.com/wisk-lint/wisk-lint/lint/schema"
+	"github.com/wisk-lint/wisk-lint/lint/source"
 	"github.com/wisk-lint/wisk-lint/lint/suggest"
 )
 
@@ -96,6 +97,13 @@ func (f *File) Misspellings() map[string]*document.Value {
 		}
 	}
 	return found
+}
+
+// IsInnerRoot reports whether the file is the index of a subfolder, and declares a version as if it were a root's.
+// A Wisk bundle holds no other.
+func (f *File) IsInnerRoot() bool {
+	isInnerIndex := !f.Wisk && source.Base(f.Path) == "index.md" && source.Parent(f.Path) != f.Root
+	return isInnerIndex && !f.Front.Get("okf_version").Blank()
 }
 
 // HasOtherFields reports whether the file has a field that no Wisk type of its own describes.

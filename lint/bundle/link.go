@@ -9,17 +9,21 @@ import (
 // LinkTargets returns the paths that a link from a document may mean, the most likely first.
 // A path field without a leading slash may also be from the bundle's root, before OKF 0.3.
 func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
-	var targets []string
-	switch {
-	case path == "":
+	if path == "" {
 		return []string{from}
-	case path[0] == '/':
-		// OKF reads a leading slash from the bundle's root, and GitHub from the repository's.
-		targets = []string{source.Join(b.Root, "."+path), source.Join("." + path)}
-	case isField && !b.Lenient():
-		targets = []string{source.Join(source.Parent(from), path), source.Join(b.Root, path)}
-	default:
-		return []string{source.Join(source.Parent(from), path)}
+	}
+	var targets []string
+	if path[0] != '/' {
+		targets = []string{source.Join(source.Parent(from), path)}
+		if !isField || b.Lenient() {
+			return targets
+		}
+	}
+	for _, root := range append(b.InnerRootsOf(from), b.Root) {
+		targets = append(targets, source.Join(root, "./"+path))
+	}
+	if path[0] == '/' {
+		targets = append(targets, source.Join("."+path)) // GitHub reads it from the top of the repository
 	}
 	if !b.Wisk && b.Version == "" && b.Root != "" && path[0] == '/' {
 		// Without a declared root, the bundle may be one subfolder of a larger one.
@@ -36,6 +40,29 @@ func (b *Bundle) LinkTargets(from, path string, isField bool) []string {
 	return targets
 }
 
+// InnerRootsOf returns the subfolders around a document that declare themselves bundles, the innermost first.
+// That is one fault, of their indexes. It does not also break each link that is written from such a root.
+func (b *Bundle) InnerRootsOf(path string) []string {
+	var roots []string
+	declared := innerRoots.Of(b)
+	for dir := source.Parent(path); len(declared) > 0 && len(dir) > len(b.Root); dir = source.Parent(dir) {
+		if declared[dir] {
+			roots = append(roots, dir)
+		}
+	}
+	return roots
+}
+
+var innerRoots = Derive(func(b *Bundle) source.Folders {
+	roots := source.Folders{}
+	for i := 0; !b.Wisk && i < len(b.Records); i++ {
+		if r := b.Records[i]; r.Type == "" && r.Has(factInnerRoot) {
+			roots[source.Parent(r.Path)] = true
+		}
+	}
+	return roots
+})
+
 var hasRootIndex = Derive(func(b *Bundle) bool { return b.Files.Is(source.Child(b.Root, "index.md"), source.File) })
 
 // FollowLink returns the path that a link leads to. A managed or pruned file counts as there, and what
@@ -45,6 +72,9 @@ func (b *Bundle) FollowLink(from, path string, isField bool) (target string, exi
 	dir, rest := source.Parent(from), strings.TrimPrefix(path, "./")
 	if strings.HasPrefix(path, "/") {
 		dir, rest = b.Root, path[1:]
+		if inner := b.InnerRootsOf(from); inner != nil {
+			dir = inner[0]
+		}
 	}
 	var memory source.PathMemory
 	if r := b.TrackedAt(memory.Child(dir, rest)); r != nil {

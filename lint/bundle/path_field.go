@@ -89,30 +89,3 @@ func looksLikePath(text string) bool {
 }
 
 var extension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.[A-Za-z]\w{0,4}$`) })
-
-// IsLocal reports whether a link destination points into the tree: it is not empty and has no scheme or host.
-func IsLocal(destination string) bool {
-	scheme, _, hasColon := strings.Cut(destination, ":")
-	if hasColon && scheme != "" && !strings.ContainsAny(scheme, "/?# ") {
-		_, line := CutLineNumber(destination)
-		return line != ""
-	}
-	return strings.TrimSpace(destination) != "" && !strings.HasPrefix(destination, "//")
-}
-
-var fileAndLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^:]+\.[a-z]{1,4}):(\d+)([-:]\d+)?$`)
-})
-
-// CutLineNumber splits what is written as a compiler names a place, such as "main.go:12". line is "" for anything else.
-func CutLineNumber(destination string) (path, line string) {
-	_, afterColon, _ := strings.Cut(destination, ":")
-	if afterColon == "" || afterColon[0] == '/' {
-		return destination, "" // as nearly always, and without the cost of a pattern
-	}
-	match := fileAndLine().FindStringSubmatch(destination)
-	if match == nil {
-		return destination, ""
-	}
-	return match[1], match[2]
-}

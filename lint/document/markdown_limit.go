@@ -59,7 +59,7 @@ func tooManyMarksAt(body string) int {
 	lastCloser := strings.LastIndexByte(body, ']')
 	for line := range strings.Lines(body) {
 		lead := leadOf(line)
-		marks += 1 + inlineMarks.count(line) + listMarkers(lead)
+		marks += 1 + countAny(line, "]<>`|*_") + listMarkers(lead)
 		marks += max(len(lead)-ordinaryLead, 0) / 2 // the lists that a deeply indented line may be in
 		if at < lastCloser {
 			marks += strings.Count(line[:min(len(line), lastCloser-at)], "[")
@@ -85,7 +85,6 @@ func tooManyMarksAt(body string) int {
 }
 
 var (
-	inlineMarks    = newByteSet("]<>`|*_")
 	blanksInQuotes = newByteSet("> \t\r\n")
 	marksOfLeads   = newByteSet(" \t>-+*.)0123456789")
 )

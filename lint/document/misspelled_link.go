@@ -137,7 +137,7 @@ func followsCode(before string) bool {
 	if last >= utf8.RuneSelf {
 		return false
 	}
-	return unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(`_])"'[`, last)
+	return unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(`_])"'[{`, last)
 }
 
 // slipAfter judges what follows the text of a link, and says how much of that belongs to it.
@@ -168,6 +168,9 @@ func slipAfter(text, after string) (slip Slip, target string, length int) {
 func slipInDestination(after string) (slip Slip, target string, length int) {
 	line, _, _ := strings.Cut(after[1:], "\n")
 	inner, _, isClosed := strings.Cut(line, ")")
+	if target, _, isWide := strings.Cut(inner, "）"); isWide && !strings.Contains(target, "（") && isAddress(target) {
+		return Unclosed, target, len(target) + len("(）")
+	}
 	destination := strings.TrimSpace(inner)
 	first, _, hasSpace := strings.Cut(destination, " ")
 	_, afterFirst, _ := strings.Cut(line, first)
@@ -194,7 +197,8 @@ func startsWithTitle(text string) bool {
 	if !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'") {
 		return false
 	}
-	_, afterTitle, _ := strings.Cut(text[1:], text[:1])
+	quote := text[:1]
+	_, afterTitle, _ := strings.Cut(strings.ReplaceAll(text[1:], `\`+quote, ""), quote)
 	return strings.HasPrefix(withoutIndent(afterTitle), ")")
 }
 

@@ -86,15 +86,6 @@ func (s *byteSet) index(text string) int {
 	return -1
 }
 
-func (s *byteSet) count(text string) (count int) {
-	for at := range len(text) {
-		if s[text[at]] {
-			count++
-		}
-	}
-	return count
-}
-
 // trim drops the members that a text starts with.
 func (s *byteSet) trim(text string) string {
 	for at := range len(text) {

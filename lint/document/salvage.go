@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,18 +34,39 @@ func (d *Document) Salvage() map[string]string {
 	return fields
 }
 
-// SalvageField returns Canonical of one field, even if another keeps the frontmatter from being read.
-// If the field cannot be read by itself either, it returns the lines that may be meant as it.
-func (d *Document) SalvageField(key string) string {
-	if d.Front != nil {
-		return d.Front.Get(key).Canonical()
+// SalvageWords returns the key and the words of one field, sorted, even if its YAML cannot be read. They stay the same
+// when quotes or brackets are put right.
+func (d *Document) SalvageWords(key string) []string {
+	var words []string
+	if field := d.Front.Get(key); field != nil {
+		words = append(words, key)
+		for _, item := range field.Each() {
+			words = append(words, wordsOf(item.Text)...)
+		}
 	}
-	const item, quoted, keyless, blank = `[ \t]*- .*`, `[ \t]+["'].*`, `[ \t][^:\n]*`, `\r?`
-	const laterLines = `(\n(` + item + `|` + quoted + `|` + keyless + `|` + blank + `)$)*`
-	field := regexp.MustCompile(`(?m)^[ \t]*["']?` + regexp.QuoteMeta(key) + `\b.*` + laterLines)
-	written := strings.Join(field.FindAllString(cmp.Or(d.FrontSpan.Of(d.Text), d.Text), -1), "\n")
-	if alone, problem := ParseYAML(written); problem == nil && (written == "" || alone.Get(key) != nil) {
-		return alone.Get(key).Canonical()
+	if d.Front == nil {
+		words = salvageWords(cmp.Or(d.FrontSpan.Of(d.Text), d.Text), key)
 	}
-	return written
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func salvageWords(text, key string) (words []string) {
+	const item, quoted, keyless, comment, blank = `[ \t]*- .*`, `[ \t]+["'].*`, `[ \t][^:\n]*`, `[ \t]*#.*`, `\r?`
+	const laterLines = `(?:\n(?:` + item + `|` + quoted + `|` + keyless + `|` + comment + `|` + blank + `)$)*`
+	name := regexp.QuoteMeta(key)
+	start := `^(?:[ \t]*["']?` + name + `["']?[ \t]*[:=]|` + name + `\b)` // its colon may be what is missing
+	for _, match := range regexp.MustCompile(`(?m)`+start+`(.*`+laterLines+`)`).FindAllStringSubmatch(text, -1) {
+		words = append(words, key)
+		for line := range strings.Lines(match[1]) {
+			value, _, _ := strings.Cut(" "+line, " #")
+			words = append(words, wordsOf(value)...)
+		}
+	}
+	return words
+}
+
+func wordsOf(value string) []string {
+	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'[],", r) })
+	return slices.DeleteFunc(words, func(word string) bool { return word == "-" })
 }

@@ -3,6 +3,8 @@ package source
 import (
 	"strings"
 	"sync"
+
+	"github.com/wisk-lint/wisk-lint/lint/parallel"
 )
 
 // Change is what happens to the files of a whole repository between two snapshots. Nothing is listed or read before
@@ -15,6 +17,7 @@ type Change struct {
 	added        func() []likeness
 	// removedByDigest holds the paths of the files that are gone.
 	removedByDigest func() map[string][]string
+	moves           parallel.Memo[string, string]
 }
 
 // NewChange returns the change from one snapshot to another.

@@ -11,6 +11,8 @@ type likeness struct {
 	path, digest, sketch string
 	// isBinary is true of a file without real lines. All small images share those of their header.
 	isBinary bool
+	// saysNothing is true of a text such as "{}". Only a file of the same name is taken for it.
+	saysNothing bool
 }
 
 func (l likeness) isSame(other likeness) bool { return l.digest == other.digest }
@@ -19,13 +21,19 @@ func (l likeness) isSimilar(other likeness) bool {
 	return l.isSame(other) || !l.isBinary && Similar(other.sketch, l.sketch)
 }
 
-// likenessOf reports false for a file that cannot be read, or that says nothing, as "{}" does. It is like any other.
+// likenessOf reports false for a file that is blank or cannot be read, and so is like any other.
 func likenessOf(files *Snapshot, path string) (likeness, bool) {
 	text, err := files.ReadPath(path)
-	if err != nil || !strings.ContainsFunc(text, isLetterOrDigit) {
+	if err != nil || strings.TrimSpace(text) == "" {
 		return likeness{}, false
 	}
-	return likeness{path, digest(withoutCRLF(text)), Sketch(text), strings.Contains(text, "\x00")}, true
+	return likeness{
+		path:        path,
+		digest:      digest(withoutCRLF(text)),
+		sketch:      Sketch(text),
+		isBinary:    strings.Contains(text, "\x00"),
+		saysNothing: !strings.ContainsFunc(text, isLetterOrDigit),
+	}, true
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -58,6 +66,10 @@ func (c *Change) readAdded() []likeness {
 
 // MovedTo returns the new path of a removed file or folder; "" if it was deleted, or if there is any doubt.
 func (c *Change) MovedTo(path string) string {
+	return c.moves.Get(path, func() string { return c.findMove(path) })
+}
+
+func (c *Change) findMove(path string) string {
 	if c.Old.Is(path, Dir) {
 		return c.folderMovedTo(path)
 	}
@@ -89,27 +101,30 @@ func sharedFolders(a, b string) (count int) {
 
 // addedLike returns the one added file that is most like an old one, or "".
 func (c *Change) addedLike(was likeness) string {
+	name := Base(was.path)
 	for _, isLike := range []func(likeness) bool{was.isSame, was.isSimilar} {
-		var like, namesakes []string
-		for _, now := range c.added() {
-			if !isLike(now) {
-				continue
-			}
-			like = append(like, now.path)
-			if Base(now.path) == Base(was.path) {
-				namesakes = append(namesakes, now.path)
-			}
-		}
-		switch {
-		case len(namesakes) == 1:
+		namesakes := c.addedWhere(func(now likeness) bool { return Base(now.path) == name && isLike(now) })
+		if len(namesakes) == 1 {
 			return namesakes[0]
-		case len(like) == 1:
+		}
+		like := c.addedWhere(isLike)
+		if len(like) == 1 && !was.saysNothing {
 			return like[0]
-		case len(like) > 1:
+		}
+		if len(like) > 0 {
 			return ""
 		}
 	}
 	return ""
+}
+
+func (c *Change) addedWhere(isWanted func(likeness) bool) (paths []string) {
+	for _, now := range c.added() {
+		if isWanted(now) {
+			paths = append(paths, now.path)
+		}
+	}
+	return paths
 }
 
 // HasSameText reports whether an old file and a new one differ at most in their line ends.
@@ -119,31 +134,29 @@ func (c *Change) HasSameText(oldPath, newPath string) bool {
 	return wasKnown && isKnown && was.isSame(now)
 }
 
-// folderMovedTo returns the folder to which most of a folder's files have moved under their own names. A file counts
-// against a folder if it went to another one, or if its namesake there is unlike it.
+// folderMovedTo returns the folder to which most of a folder's files have moved under their own names. A file that went
+// to another folder counts against it.
 func (c *Change) folderMovedTo(dir string) string {
 	files, moved := 0, 0
-	arrivals, rewrites := map[string]int{}, map[string]int{}
+	arrivals := map[string]int{}
 	c.Old.Walk(dir, func(entry Entry) bool {
 		was, isKnown := likenessOf(c.Old, entry.Path)
 		if !isKnown {
 			return true
 		}
+		ending := "/" + Relative(entry.Path, dir)
+		isCopy := func(now likeness) bool { return strings.HasSuffix(now.path, ending) && was.isSimilar(now) }
+		copies := c.addedWhere(isCopy)
+		for _, path := range copies {
+			arrivals[strings.TrimSuffix(path, ending)]++
+		}
 		files++
-		like, unlike := c.foldersWithNamesake(was, dir)
-		for _, target := range like {
-			arrivals[target]++
-		}
-		for _, target := range unlike {
-			rewrites[target]++
-		}
-		moved += min(len(like), 1)
+		moved += min(len(copies), 1)
 		return true
 	})
 	var targets []string
 	for target, arrived := range arrivals {
-		strayed := moved - arrived
-		if 2*(arrived-strayed-rewrites[target]) > files {
+		if strayed := moved - arrived; 2*(arrived-strayed) > files {
 			targets = append(targets, target)
 		}
 	}
@@ -151,20 +164,4 @@ func (c *Change) folderMovedTo(dir string) string {
 		return ""
 	}
 	return targets[0]
-}
-
-// foldersWithNamesake returns the folders in which an added file has the path that an old one had in dir.
-func (c *Change) foldersWithNamesake(was likeness, dir string) (like, unlike []string) {
-	ending := "/" + Relative(was.path, dir)
-	for _, now := range c.added() {
-		folder, keepsName := strings.CutSuffix(now.path, ending)
-		switch {
-		case !keepsName:
-		case was.isSimilar(now):
-			like = append(like, folder)
-		default:
-			unlike = append(unlike, folder)
-		}
-	}
-	return like, unlike
 }

@@ -34,10 +34,13 @@ func TestWhatIsOnlyAlikeHasNotMoved(t *testing.T) {
 			texts{"a/x.sh": "echo", "b/x.sh": "echo"}, texts{"shared/x.sh": "echo"},
 			map[string]string{"a/x.sh": "shared/x.sh", "b/x.sh": "shared/x.sh"},
 		},
-		"a folder with the same licence": {
-			texts{"a/SKILL.md": "deploy", "a/LICENSE": "MIT", "a/.version": "3"},
-			texts{"b/SKILL.md": "print", "b/LICENSE": "MIT", "b/.version": "3"},
-			map[string]string{"a": ""},
+		"a file that says nothing keeps its name": {
+			texts{"conf/dev.json": "{}\n"}, texts{"config/dev.json": "{}\n"},
+			map[string]string{"conf/dev.json": "config/dev.json"},
+		},
+		"a folder moves, and one file is rewritten": {
+			texts{"a/1": "one", "a/2": "two", "a/3": "import a"}, texts{"b/1": "one", "b/2": "two", "b/3": "import b"},
+			map[string]string{"a": "b"},
 		},
 		"a folder is split": {
 			texts{"a/1": "one", "a/2": "two", "a/3": "three"}, texts{"b/1": "one", "b/2": "two", "c/3": "three"},
