@@ -64,11 +64,12 @@ func repairedFields(p *lint.ChangePass, r *revision) map[string]bool {
 		delete(repaired, key)
 	}
 	for _, key := range r.keys {
-		if key == body {
+		switch {
+		case key == body:
 			repaired[key] = r.fromFixed(p).sameProse(p, r.sameOrRepairedTarget)
-		} else if r.heldTheType(key) {
+		case r.heldTheType(key):
 			repaired[key] = true
-		} else if !repaired[key] && len(r.pathFields()) > 0 {
+		case !repaired[key] && len(r.pathFields()) > 0:
 			repaired[key] = r.sameValue(p, r.before.Front.Get(key), r.after.Front.Get(key), r.sameOrRepairedTarget)
 		}
 	}
