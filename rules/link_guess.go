@@ -17,6 +17,9 @@ func guessHelp(b *bundle.Bundle, l *link) string {
 	if startsWithHost(l.Text) {
 		return "if it is a web address, start it with https://"
 	}
+	if strings.HasPrefix(l.Text, "~/") {
+		return "only one machine has that path: commit the file and link to it there, or use a URL"
+	}
 	if file, lines := bundle.CutLines(l.Text); lines != "" {
 		return lineLinkHelp(b, l, file, lines)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 var looseField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t{]*["']?(\w+)["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)`)
+	return regexp.MustCompile(`^[ \t{]*["']?(\w+)["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)`)
 })
 
 // Salvage returns the text fields of a file, or what look like its one-word fields if it does not parse,
@@ -26,8 +26,9 @@ func (d *Document) Salvage() map[string]string {
 	}
 	const reach = 64 << 10
 	head := strings.NewReplacer("\x00", "", "\r", "\n", source.BOM, "").Replace(d.Text[:min(len(d.Text), reach)])
-	for _, match := range looseField().FindAllStringSubmatch(head, -1) {
-		if fields[match[1]] == "" {
+	// Line by line, the pattern fails at once on prose.
+	for line := range strings.Lines(head) {
+		if match := looseField().FindStringSubmatch(line); match != nil && fields[match[1]] == "" {
 			fields[match[1]] = match[2]
 		}
 	}

@@ -79,7 +79,14 @@ func locateEach(findings []settle.Finding, request Request) (Located, error) {
 // wanted returns a test for the paths whose diagnostics need their places. It takes whole files, since only positions
 // tell which diagnostics of a file come first.
 func (r Request) wanted(diagnostics []lint.Diagnostic) func(path string) bool {
-	if r.Shown == nil {
+	unplaced := 0
+	for i := range diagnostics {
+		if diagnostics[i].Start.Line == 0 {
+			unplaced++
+		}
+	}
+	// Asking what is shown costs about a tenth of what locating a finding does.
+	if r.Shown == nil || 10*unplaced < len(diagnostics) {
 		return func(string) bool { return true }
 	}
 	isWanted := map[string]bool{}
@@ -151,7 +158,9 @@ func sortWithinFiles(diagnostics []lint.Diagnostic) {
 		for count < len(diagnostics) && diagnostics[count].Path == diagnostics[0].Path {
 			count++
 		}
-		files = append(files, diagnostics[:count])
+		if count > 1 {
+			files = append(files, diagnostics[:count])
+		}
 		diagnostics = diagnostics[count:]
 	}
 	parallel.EachOfMany(len(files), func(i int) {
