@@ -13,7 +13,8 @@ func reportUncomparableTerms(p *lint.ChangePass, pair bundle.Pair) {
 	if pair.New == nil {
 		place := lint.AtRecord(pair.Old)
 		place.Gone = true
-		p.Report(weakening(place, nil, "the "+name+" is gone, and nothing shows what it asked", "restore and repair it"))
+		message := "the " + name + " is gone, and nothing shows what it asked"
+		p.Report(weakening(place, nil, message, "restore and repair it"))
 		return
 	}
 	before, fixed, after := p.Old.Read(pair.Old.Path), p.AsFixed(pair.Old), p.New.Read(pair.New.Path)

@@ -53,8 +53,9 @@ func describeSlip(link document.MisspelledLink, written string) lint.Finding {
 		why = "its destination has a space"
 	case document.Trailed:
 		why = "its destination has a space"
-		finding = lint.Finding{Help: "leave only the address in the parentheses, with `%20` for any space of its own; " +
-			"a title may follow it between two plain `\"`"}
+		const help = "leave only the address in the parentheses, with `%20` for any space of its own; " +
+			"a title may follow it between two plain `\"`"
+		finding = lint.Finding{Help: help}
 	case document.Apart:
 		why = "a space stands between `]` and `(`"
 	case document.Reversed:

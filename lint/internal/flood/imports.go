@@ -71,7 +71,7 @@ func (folders imports) of(path string) (outermost importFolder) {
 	return outermost
 }
 
-// keyOf returns what gives each diagnostic the key of its folder. Those of one folder come in a row, and share the work.
+// keyOf returns what gives a diagnostic the key of its folder. Those of one folder come in a row, and share the work.
 func (folders imports) keyOf() func(*lint.Diagnostic) key {
 	var lastDir string
 	var last key
