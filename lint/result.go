@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/wisk-lint/wisk-lint/lint/document"
@@ -76,6 +77,17 @@ func (f Flood) LastExample() int { return f.Members[floodExamples-1] }
 
 // Folded returns the members that are only counted.
 func (f Flood) Folded() []int { return f.Members[floodExamples:] }
+
+// ShownAmong marks those of some diagnostics that are in no flood, or are examples of one.
+func ShownAmong(diagnostics []Diagnostic, floods []Flood) []bool {
+	isShown := slices.Repeat([]bool{true}, len(diagnostics))
+	for _, flood := range floods {
+		for _, i := range flood.Folded() {
+			isShown[i] = false
+		}
+	}
+	return isShown
+}
 
 // Hidden is a finding that is not reported.
 type Hidden struct {

@@ -53,7 +53,7 @@ func lineLinkHelp(b *bundle.Bundle, l *link, file, lines string) string {
 	return "write " + quote(file+fragment)
 }
 
-// fileElsewhere returns the one file of the bundle whose path ends in that of a link, or else the one with its name.
+// fileElsewhere returns the one file of the bundle that has a link's name, or else whose path ends in the link's.
 func fileElsewhere(b *bundle.Bundle, l *link) string {
 	const mostCompared = 256
 	name := source.Base(l.target)
@@ -62,7 +62,7 @@ func fileElsewhere(b *bundle.Bundle, l *link) string {
 		return namesakes[0]
 	}
 	written, _ := bundle.SplitDestination(l.Text)
-	ending := withoutPageExtension(strings.Trim(strings.TrimLeft(written, "."), "/."))
+	ending := withoutPageExtension(strings.Trim(written, "/."))
 	if !strings.Contains(ending, "/") || len(namesakes) > mostCompared {
 		return ""
 	}

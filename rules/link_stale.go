@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -227,8 +226,7 @@ func respell(old, home, target string) string {
 	slashed := strings.ReplaceAll(old, `\`, "/")
 	path := target
 	if source.Within(target, home) || strings.HasPrefix(slashed, ".") {
-		path, _ = filepath.Rel(filepath.FromSlash("/"+home), filepath.FromSlash("/"+target)) // both are absolute
-		path = filepath.ToSlash(path)
+		path = relativePath(home, target)
 	}
 	if strings.HasPrefix(slashed, "./") && !source.Escapes(path) {
 		path = "./" + path

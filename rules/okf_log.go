@@ -40,12 +40,12 @@ func checkLogDates(p *lint.FilePass) {
 		}
 		finding := lint.Finding{Place: p.At("date", heading.Span), Value: heading.Text}
 		written := heading.Span.Of(p.Text)
-		_, err := time.Parse(time.DateOnly, heading.Text)
-		if err != nil || written != heading.Text {
+		date := leadingDate(written)
+		if date == "" || date != written {
 			finding.Message = "the heading " + quote(written) + " is not a real date"
 			finding.Help = "write it as `## YYYY-MM-DD`, or use a level-3 heading"
 			finding.Cause = "headings of logs that are not real dates"
-			if date := leadingDate(written); date != "" {
+			if date != "" {
 				finding.Message = "the heading " + quote(written) + " has more than its date"
 				finding.Help = "keep `## " + date + "`, and put the rest on a line below it"
 				finding.Cause = "headings of logs that have more than their date"

@@ -8,16 +8,13 @@ import (
 
 // foldedDiagnostics writes the diagnostics in their order, and of each flood only the first few.
 func (w textWriter) foldedDiagnostics(result *lint.Result) {
-	isFolded := make([]bool, len(result.Diagnostics))
+	isShown := lint.ShownAmong(result.Diagnostics, result.Floods)
 	foldedAfter := map[int]int{}
 	for _, flood := range result.Floods {
-		for _, i := range flood.Folded() {
-			isFolded[i] = true
-		}
 		foldedAfter[flood.LastExample()] = len(flood.Folded())
 	}
 	for i := range result.Diagnostics {
-		if !isFolded[i] {
+		if isShown[i] {
 			w.diagnostic(&result.Diagnostics[i])
 		}
 		if count := foldedAfter[i]; count > 0 {

@@ -15,7 +15,9 @@ func (c *check) locate(
 ) error {
 	request := locate.Request{Sides: c.Sides, WithTexts: c.isForFixing}
 	if c.FoldsFloods && !c.isForFixing && !c.WantWhole {
-		request.Shown = func(diagnostics []lint.Diagnostic) []bool { return flood.Shown(diagnostics, now) }
+		request.Shown = func(diagnostics []lint.Diagnostic) []bool {
+			return lint.ShownAmong(diagnostics, flood.Find(diagnostics, now))
+		}
 	}
 	if c.Unchanged != nil {
 		request.Known = c.knownPlaces

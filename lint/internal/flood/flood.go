@@ -42,17 +42,6 @@ func Find(diagnostics []lint.Diagnostic, side *load.Side) []lint.Flood {
 	return f.floods
 }
 
-// Shown marks the diagnostics that are in no flood, or are examples of one.
-func Shown(diagnostics []lint.Diagnostic, side *load.Side) []bool {
-	isShown := slices.Repeat([]bool{true}, len(diagnostics))
-	for _, flood := range Find(diagnostics, side) {
-		for _, i := range flood.Folded() {
-			isShown[i] = false
-		}
-	}
-	return isShown
-}
-
 // key is what the members of a flood have in common. A diagnostic with the zero key is in none.
 type key struct {
 	rule     *lint.Rule
@@ -81,12 +70,10 @@ func (f *finder) take(least int, keyOf func(*lint.Diagnostic) key, describe desc
 			groups[k] = append(groups[k], i)
 		}
 	}
+	maps.DeleteFunc(groups, func(_ key, group []int) bool { return len(group) < least })
 	byFirstMember := func(a, b []int) int { return a[0] - b[0] }
 	isTaken := make([]bool, len(f.diagnostics))
 	for _, group := range slices.SortedFunc(maps.Values(groups), byFirstMember) {
-		if len(group) < least {
-			continue
-		}
 		f.floods = append(f.floods, f.floodOf(group, describe))
 		for _, i := range group {
 			isTaken[i] = true

@@ -79,14 +79,7 @@ func locateEach(findings []settle.Finding, request Request) (Located, error) {
 // wanted returns a test for the paths whose diagnostics need their places. It takes whole files, since only positions
 // tell which diagnostics of a file come first.
 func (r Request) wanted(diagnostics []lint.Diagnostic) func(path string) bool {
-	unplaced := 0
-	for i := range diagnostics {
-		if diagnostics[i].Start.Line == 0 {
-			unplaced++
-		}
-	}
-	// Asking what is shown costs about a tenth of what locating a finding does.
-	if r.Shown == nil || 10*unplaced < len(diagnostics) {
+	if r.Shown == nil || areNearlyAllPlaced(diagnostics) {
 		return func(string) bool { return true }
 	}
 	isWanted := map[string]bool{}
@@ -96,6 +89,17 @@ func (r Request) wanted(diagnostics []lint.Diagnostic) func(path string) bool {
 		}
 	}
 	return func(path string) bool { return isWanted[path] }
+}
+
+// areNearlyAllPlaced reports whether so few are left to locate that asking what is shown would cost more.
+func areNearlyAllPlaced(diagnostics []lint.Diagnostic) bool {
+	unplaced := 0
+	for i := range diagnostics {
+		if diagnostics[i].Start.Line == 0 {
+			unplaced++
+		}
+	}
+	return 10*unplaced < len(diagnostics)
 }
 
 // filesToRead returns the files that the findings have places in, each with its tasks.

@@ -74,6 +74,7 @@ func Sort(findings []Finding) {
 		return f.Span.Start
 	}
 	// They come as a few runs that are each in order, which suits a merge sort.
+	// Equal path fields of one file have no span, and so rely on keeping their order.
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		if a.Path != b.Path {
 			return source.ComparePaths(a.Path, b.Path)
